@@ -1,0 +1,89 @@
+"""The lexicon: each word's possible categories, and the vector by which the networks know it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from screen_modules.arrays import Columns, Floats
+from screen_modules.categories import BASIC, width
+from screen_modules.spelling import Shape, spell
+
+AFFIX_COUNT = 6
+_DIGIT = re.compile(r"\d")
+
+
+def entry_form(key: str) -> str:
+    """The form under which a word is listed. Numbers of one pattern, such as 10:30, share an entry."""
+    return _DIGIT.sub("0", key)
+
+
+def affix_rows(key: str, row_count: int) -> list[int]:
+    """The hashed beginnings and endings of a word, which are all that is known of an unlisted one."""
+    form = f"<{entry_form(key)}>"
+    affixes = form[:3], form[:5], form[-2:], form[-3:], form[-4:], form[-5:]
+    return [crc32(affix.encode()) % row_count for affix in affixes]
+
+
+def identity(key: str) -> tuple[float, float]:
+    """Numbers that are equal for the same word, and for words that begin alike. They fit a float32 exactly."""
+    return crc32(key.encode()) % 0xFFFFFF + 1, crc32(key[:3].encode()) % 0xFFFFFF + 1
+
+
+class Entries:
+    """The listed words. Entry 0 stands for every unknown word."""
+
+    def __init__(self, words: Sequence[str], categories: NDArray[np.uint32]) -> None:
+        self.words = words
+        self.categories = categories
+        """One bit for each basic category that a word can have."""
+        self._index = {word: index for index, word in enumerate(words)}
+
+    def find(self, key: str) -> int:
+        form = entry_form(key)
+        return self._index.get(form) or self._index.get(form.removesuffix("s").removesuffix("'"), 0)
+
+    def possible(self, entries: int | list[int]) -> Floats:
+        """1 for each basic category that an entry can have, and 0 for the others."""
+        bits = self.categories[entries][..., None] >> np.arange(width(BASIC), dtype=np.uint32)
+        return (bits & 1).astype(np.float32)
+
+
+class Lexicon:
+    """Turns tokens into rows of numbers, whose columns the attributes name."""
+
+    def __init__(self, entries: Entries, *, words: Floats, affixes: Floats, categories: Floats) -> None:
+        self._entries = entries
+        self._words, self._affixes, self._categories = words, affixes, categories
+        columns = Columns()
+        self.embedding = columns.add(words.shape[1])
+        self.form = slice(0, columns.add(len(Shape._fields)).stop)
+        """The embedding and the punctuation: what every network reads of a word."""
+        self.possible = columns.add(width(BASIC))
+        self.identity = columns.add(2)
+        self._width = columns.width
+        self._row = lru_cache(maxsize=1 << 15)(self._look_up)
+
+    def is_common(self, key: str) -> bool:
+        return 0 < self._entries.find(key) < len(self._words)
+
+    def rows(self, tokens: Iterable[str]) -> Floats:
+        """One row a token. The empty token, which stands before the first word, is all zeros."""
+        return np.frombuffer(b"".join(map(self._row, tokens)), np.float32).reshape(-1, self._width)
+
+    def _look_up(self, token: str) -> bytes:
+        row = np.zeros(self._width, np.float32)
+        if token:
+            key, _, shape = spell(token)
+            entry = self._entries.find(key)
+            row[self.possible] = possible = self._entries.possible(entry)
+            # Rare words come last among the entries, and have categories but no vector of their own.
+            own = self._words[entry if entry < len(self._words) else 0]
+            affixes = self._affixes[affix_rows(key, len(self._affixes))].sum(0, dtype=np.float32)
+            row[self.embedding] = own + affixes + possible @ self._categories
+            row[self.embedding.stop : self.form.stop] = shape
+            row[self.identity] = identity(key)
+        return row.tobytes()

@@ -1,0 +1,156 @@
+"""What the parts tell each other about one stream.
+
+Positions count the words of the current turn from 0. Each part's findings have a `start`: they replace whatever it
+said from that position on, and run to the last word. A new word, a changed draft and a repair all take this one form.
+Activations are rows of little-endian float32, one row a word, in the order of the inventories in `categories`.
+"""
+
+from collections.abc import Iterable
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
+
+from screen_modules.arrays import Floats
+from screen_modules.categories import AbstractSem, AbstractSyn, BasicSem, BasicSyn, Boundary, Reason
+
+LONGEST_WORD = 10_000
+
+Seconds = FiniteFloat
+Acoustics = tuple[Seconds | None, Seconds | None, FiniteFloat | None]
+"""When a word starts and ends, and the recognizer's confidence in it."""
+UNHEARD: Acoustics = (None, None, None)
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Hypotheses(Message):
+    """The recognizer's words. They follow the fixed words, in place of any draft."""
+
+    words: list[Annotated[str, Field(min_length=1, max_length=LONGEST_WORD)]]
+    acoustics: list[Acoustics] | None = None
+    """One for each word, or None if the recognizer gave only text."""
+    draft: bool = False
+    """Whether the recognizer may still change these words."""
+    end: bool = False
+    """Whether the turn ends with them."""
+
+    @model_validator(mode="after")
+    def _acoustics_fit_words(self) -> Self:
+        if self.acoustics is not None and len(self.acoustics) != len(self.words):
+            raise ValueError(f"there are {len(self.words)} words, and acoustics for {len(self.acoustics)}")
+        return self
+
+
+class Path(Message):
+    """The speech interface's best sequence of words."""
+
+    start: int
+    words: list[str]
+    acoustics: list[Acoustics] | None
+    plausibility: bytes
+    """Seconds of pause before the word; its syntactic and its semantic plausibility, from 0 to 1; and the log of how
+    much likelier the word is here than anywhere."""
+    predictions: bytes
+    """The basic syntactic and semantic categories that were expected in the word's place."""
+    fixed: int
+    """How many of the turn's words the recognizer will not change."""
+    end: bool
+
+    @property
+    def length(self) -> int:
+        """How many words the turn now has."""
+        return self.start + len(self.words)
+
+    def settled(self, reach: int = 0) -> int | None:
+        """The position before which nothing will change, if a word can change the `reach` words before it."""
+        return None if self.end else max(self.fixed - reach, 0)
+
+
+class Categories(Message):
+    """The category part's findings, for the words of the path."""
+
+    basic_syn: list[BasicSyn]
+    basic_sem: list[BasicSem]
+    abstract_syn: list[AbstractSyn]
+    abstract_sem: list[AbstractSem]
+    phrase_start: list[bool]
+    activations: bytes
+
+
+class Corrections(Message):
+    start: int
+    errors: list[Reason | None]
+    """Why each word is not kept."""
+    activations: bytes
+    """Of the kinds of repair."""
+
+
+class Clauses(Message):
+    start: int
+    boundaries: list[Boundary]
+    """What each word opens. Only kept words open anything."""
+    activations: bytes
+
+
+class Slots(Message):
+    start: int
+    roles: list[AbstractSem | None]
+    """None for a word that is not kept."""
+    activations: bytes
+
+
+class CaseFrame(Message):
+    start: int
+    """The position of its first word. It runs to the start of the next frame."""
+    opens_utterance: bool
+    slots: list[tuple[AbstractSem, list[int]]]
+    """Each role, with the positions of its words."""
+    errors: list[str]
+
+
+class Sequenced(Message):
+    """From the speech interface."""
+
+    path: Path
+
+
+class Categorized(Sequenced):
+    """From the category part."""
+
+    categories: Categories
+
+
+class Corrected(Categorized):
+    """From the correction part."""
+
+    corrections: Corrections
+    equalities: bytes = b""
+    """For each word of the path, how equal it is to each of the words before it. Later parts do not pass this on."""
+
+
+class Segmented(Corrected):
+    """From the subclause part."""
+
+    clauses: Clauses
+
+
+class Framed(Segmented):
+    """From the case frame part: everything that the graph found."""
+
+    slots: Slots
+    frames: list[CaseFrame]
+    """They replace every frame that starts at or after the first of them."""
+    horizon: int
+    """H: a word commits once this many fixed words follow it."""
+
+    @property
+    def committed(self) -> int:
+        """How many of the turn's words will never change again."""
+        return self.path.length if self.path.end else max(self.path.fixed - self.horizon, 0)
+
+
+def rows_of(activations: Iterable[bytes], width: int) -> Floats:
+    return np.frombuffer(b"".join(activations), "<f4").reshape(-1, width)

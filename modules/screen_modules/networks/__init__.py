@@ -1,0 +1,1 @@
+"""Recurrent networks in NumPy that advance many streams at once, and can go back."""

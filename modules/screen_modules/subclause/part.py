@@ -1,0 +1,32 @@
+"""The subclause part: GEN-FRAME? finds the words that open a clause or an utterance."""
+
+from collections.abc import Sequence
+
+from screen_modules.messages import Clauses, Corrected, Segmented
+from screen_modules.model import Model
+from screen_modules.networks.kept_words import KeptWordTagger, TaggerState
+from screen_modules.part import Part
+
+
+class SubclausePart(Part[TaggerState, Corrected, Segmented]):
+    name = "subclause"
+    receives, sends, initial = Corrected, Segmented, TaggerState()
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._gen_frame = KeptWordTagger(model, "subclause")
+
+    def __call__(
+        self, states: Sequence[TaggerState], messages: Sequence[Corrected]
+    ) -> list[tuple[TaggerState, Segmented]]:
+        answers = []
+        for message, (state, start, found, activations) in zip(messages, self._gen_frame(states, messages), strict=True):
+            boundaries = [word[0] if word else "none" for word in found]
+            segmented = Segmented(
+                path=message.path,
+                categories=message.categories,
+                corrections=message.corrections,
+                clauses=Clauses(start=start, boundaries=boundaries, activations=activations),
+            )
+            answers.append((state, segmented))
+        return answers

@@ -1,0 +1,121 @@
+"""Runs the parts in a row, in this process."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import Any
+
+from screen import spoken
+from screen.model_files import ModelSource, load_model
+from screen.records import Event, Utterance
+from screen.transcript import Transcript
+from screen.turns import CHUNK_WORDS, DEFAULT_STREAM, Turn
+from screen_modules.graph import GRAPH, Graph
+from screen_modules.messages import Framed, Hypotheses
+
+BATCH_WORDS = 1024
+
+States = tuple[Any, ...]
+"""One stream's state in each part."""
+
+
+class Analyzer:
+    """Analyses texts and streams with one model. It keeps no state of its own, so threads can share it."""
+
+    def __init__(self, model: ModelSource = "default", graph: Graph = GRAPH) -> None:
+        self.model = load_model(model)
+        self._parts = [part(self.model) for part in graph]
+        self.initial: States = tuple(part.initial for part in self._parts)
+
+    def analyze(self, text: str) -> Utterance:
+        return next(self.pipe([text]))
+
+    def clean(self, text: str) -> str:
+        return self.analyze(text).clean
+
+    def pipe(self, texts: Iterable[str]) -> Iterator[Utterance]:
+        """One utterance for each text, in order. The texts are read ahead and analysed in batches."""
+        if isinstance(texts, str):
+            raise TypeError("pipe() takes several texts; for one, call analyze()")
+        return self.utterances(map(Turn.of_text, texts))
+
+    def stream(self, name: str = DEFAULT_STREAM, *, speaker: str | None = None, ids: Iterator[int] | None = None) -> "Stream":
+        """Streams that are given the same `ids` never give two words the same id."""
+        return Stream(self, Turn([], stream=name, speaker=speaker), ids or count())
+
+    def utterances(self, turns: Iterable[Turn], batch_words: int = BATCH_WORDS) -> Iterator[Utterance]:
+        """The utterances of whole turns, in order."""
+        batch: list[Turn] = []
+        size = 0
+        try:
+            for turn in turns:
+                batch.append(turn)
+                size += min(len(turn.words), CHUNK_WORDS) + 1
+                if size >= batch_words or len(turn.words) > 8 * CHUNK_WORDS:
+                    full, batch, size = batch, [], 0
+                    yield from self._together(full)
+        except Exception:
+            # The turns that were read before a bad one are still due.
+            yield from self._together(batch)
+            raise
+        yield from self._together(batch)
+
+    def advance(self, states: Sequence[States], inputs: Sequence[Hypotheses]) -> tuple[list[States], Sequence[Framed]]:
+        """One step of the whole graph, for each of several streams."""
+        messages: Sequence[Any] = inputs
+        new_states = []
+        for part, own_states in zip(self._parts, zip(*states, strict=True), strict=True):
+            after, messages = zip(*part(own_states, messages), strict=True)
+            new_states.append(after)
+        return list(zip(*new_states, strict=True)), messages
+
+    def _together(self, turns: list[Turn]) -> Iterator[Utterance]:
+        chunks = [turn.chunks() for turn in turns]
+        transcripts = [Transcript(turn) for turn in turns]
+        finished: list[list[Utterance]] = [[] for _ in turns]
+        running = dict.fromkeys(range(len(turns)), self.initial)
+        due = 0
+        while running:
+            states, answers = self.advance(list(running.values()), [next(chunks[index]) for index in running])
+            for index, state, answer in zip(list(running), states, answers, strict=True):
+                finished[index] += transcripts[index].utterances(answer)
+                running[index] = state
+                if answer.path.end:
+                    del running[index]
+            first_running = next(iter(running), len(turns))
+            for utterances in finished[due : first_running + 1]:
+                yield from utterances
+                utterances.clear()
+            due = first_running
+
+
+class Stream:
+    """One speaker's words as they come. Each call returns the events that it causes."""
+
+    def __init__(self, analyzer: Analyzer, who: Turn, ids: Iterator[int]) -> None:
+        self._analyzer, self._who, self._ids = analyzer, who, ids
+        self._start_turn()
+
+    def push(self, word: str, start: float | None = None, end: float | None = None, confidence: float | None = None) -> list[Event]:
+        """Adds one fixed word, in place of any draft."""
+        return self.send(spoken.of_word(word, (start, end, confidence)))
+
+    def update(self, words: spoken.Spoken, final: bool = False) -> list[Event]:
+        """Sets the recognizer's draft of what follows the fixed words. `final` fixes it."""
+        return self.send(spoken.of_update(words, draft=not final))
+
+    def end(self) -> list[Event]:
+        """Ends the turn: fixes any draft and commits every word. The stream can go on with a new turn."""
+        return self.send(spoken.ending(self._last))
+
+    def send(self, hypotheses: Hypotheses) -> list[Event]:
+        (self._states,), (answer,) = self._analyzer.advance([self._states], [hypotheses])
+        self._last = hypotheses
+        events = self._transcript.events(answer)
+        if hypotheses.end:
+            self._start_turn()
+        return events
+
+    def _start_turn(self) -> None:
+        self._states = self._analyzer.initial
+        self._transcript = Transcript(self._who, self._ids)
+        self._last: Hypotheses | None = None

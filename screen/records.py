@@ -1,0 +1,149 @@
+"""What users get back: utterances with their words and frames, and the events of a stream."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, TypeAdapter
+
+from screen_modules.categories import CATEGORIES, AbstractSem, AbstractSyn, BasicSem, BasicSyn, Reason, units, width
+from screen_modules.messages import rows_of
+
+_Speaker = Annotated[str | None, Field(exclude_if=lambda speaker: speaker is None)]
+
+
+@cache
+def _serializer(kind: type) -> Any:
+    return TypeAdapter(kind).serializer
+
+
+class Record:
+    __slots__ = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        fields: dict[str, Any] = _serializer(self.__class__).to_python(self, mode="json")
+        return fields
+
+    def to_json(self) -> str:
+        encoded: bytes = _serializer(self.__class__).to_json(self)
+        return encoded.decode()
+
+
+@dataclass(frozen=True, slots=True)
+class Word(Record):
+    id: int
+    text: str
+    start: float | None
+    end: float | None
+    confidence: float | None
+    kept: bool
+    error: Reason | None
+    """Why the word is not kept."""
+    basic_syn: BasicSyn
+    abstract_syn: AbstractSyn
+    basic_sem: BasicSem
+    abstract_sem: AbstractSem
+    """The running value: what the phrase seemed to be when this word was heard."""
+    phrase_start: bool
+    role: AbstractSem | None
+    """The slot that the word ended in."""
+
+
+@dataclass(frozen=True, slots=True)
+class Slot(Record):
+    role: AbstractSem
+    text: str
+    words: list[int]
+    """The ids of its words."""
+
+
+@dataclass(frozen=True, slots=True)
+class Frame(Record):
+    slots: list[Slot]
+    errors: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase(Record):
+    """Its categories are those found at its right end."""
+
+    words: list[Word]
+    abstract_syn: AbstractSyn
+    abstract_sem: AbstractSem
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance(Record):
+    stream: str
+    speaker: _Speaker
+    text: str
+    clean: str
+    words: list[Word]
+    frames: list[Frame]
+    raw_activations: Annotated[bytes, Field(exclude=True)] = field(default=b"", compare=False, repr=False)
+
+    @property
+    def slots(self) -> list[Slot]:
+        """Those of all the frames."""
+        return [slot for frame in self.frames for slot in frame.slots]
+
+    @property
+    def phrases(self) -> list[Phrase]:
+        """The phrases of the kept words."""
+        groups: list[list[Word]] = []
+        opened = True
+        for word in self.words:
+            opened = opened or word.phrase_start
+            if word.kept:
+                groups += [[]] if opened else []
+                groups[-1].append(word)
+                opened = False
+        return [Phrase(words, words[-1].abstract_syn, words[-1].abstract_sem) for words in groups]
+
+    def activations(self, index: int) -> dict[str, dict[str | bool, float]]:
+        """For the word at `index`, and each of its five category fields, how active each possible value is."""
+        row = rows_of([self.raw_activations], width(CATEGORIES))[index].tolist()
+        return {name: dict(zip(CATEGORIES[name], row[at], strict=True)) for name, at in units(CATEGORIES).items()}
+
+
+@dataclass(frozen=True, slots=True)
+class WordEvent(Record):
+    """`add` appends a word, `revoke` takes back the last one, `revise` changes one, and `commit` makes one final."""
+
+    type: Literal["add", "revise", "revoke", "commit"]
+    stream: str
+    speaker: _Speaker
+    word: Word
+
+
+@dataclass(frozen=True, slots=True)
+class FrameEvent(Record):
+    """A frame as it is now. One that is gone has no slots."""
+
+    type: Literal["frame"]
+    stream: str
+    speaker: _Speaker
+    index: int
+    """Counts the frames of the turn."""
+    frame: Frame
+
+
+@dataclass(frozen=True, slots=True)
+class UtteranceEvent(Record):
+    type: Literal["utterance"]
+    stream: str
+    speaker: _Speaker
+    utterance: Utterance
+
+
+@dataclass(frozen=True, slots=True)
+class ErrorEvent(Record):
+    """A line that the `stream` command could not use."""
+
+    type: Literal["error"]
+    stream: str
+    line: int
+    message: str
+
+
+Event = WordEvent | FrameEvent | UtteranceEvent

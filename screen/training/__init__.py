@@ -1,0 +1,1 @@
+"""Training: corpora, labels, generated disfluencies and the PyTorch networks."""

@@ -1,0 +1,153 @@
+"""Turns labelled sentences into padded tensors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from screen.training.mappings import SETS
+from screen.training.sentences import Sentence, Token, keys
+from screen_modules.categories import OUTPUTS
+from screen_modules.lexicon import Entries, affix_rows, identity
+from screen_modules.speech.sequence import PAUSE_TOKEN_SECONDS
+from screen_modules.spelling import Shape, spell
+
+AFFIX_ROWS = 6000
+_ANSWERS = {name: answers for outputs in OUTPUTS.values() for name, answers in outputs.items()}
+_BROKEN, _COMMA = Shape._fields.index("broken"), Shape._fields.index("comma")
+
+
+@dataclass
+class Batch:
+    """Tensors whose first two axes are turns and words."""
+
+    present: Tensor
+    """False for padding."""
+    entry: Tensor
+    affixes: Tensor
+    possible: Tensor
+    identity: Tensor
+    shape: Tensor
+    pause: Tensor
+    """Seconds of silence before the word."""
+    kept: Tensor
+    labels: dict[str, Tensor]
+    """For each question, one bit for each answer that is right. All bits are set where the corpus does not tell."""
+
+
+def batches(turns: list[Sentence], entries: Entries, size: int, random: np.random.Generator) -> list[Batch]:
+    """Batches of about `size` words in random order, each turn punctuated and timed in one of the ways that occur."""
+    turns = [turn for turn in (_without_fragments(turn) if random.random() < 0.4 else turn for turn in turns) if turn]
+    texts: dict[str, int] = {"": 0}
+    labellings: dict[tuple[int, ...], int] = {_labels(*Token("")[1:8], None): 0}
+    encoded = [
+        [
+            (
+                texts.setdefault(token.text, len(texts)),
+                labellings.setdefault(_labels(*token[1:8], repair), len(labellings)),
+                token.edit == "kept",
+            )
+            for token, repair in zip(turn, repair_labels(turn), strict=True)
+        ]
+        for turn in turns
+    ]
+    spellings = [spell(text) for text in texts]
+    entry = [entries.find(spelling.key) for spelling in spellings]
+    by_text = {
+        "entry": torch.tensor(entry),
+        "affixes": torch.tensor([affix_rows(spelling.key, AFFIX_ROWS) for spelling in spellings]),
+        "possible": torch.from_numpy(entries.possible(entry)),
+        "identity": torch.tensor([identity(spelling.key) for spelling in spellings], dtype=torch.float32),
+    }
+    shapes = np.array([spelling.shape for spelling in spellings], np.float32)
+    is_pause = np.array([spelling.noise == "pause" for spelling in spellings])
+    label_table = np.array(list(labellings))
+
+    def batch(group: list[int]) -> Batch:
+        longest = len(encoded[group[-1]])
+        padded = np.array([encoded[index] + [(0, 0, False)] * (longest - len(encoded[index])) for index in group])
+        text, kept = padded[..., 0], padded[..., 2].astype(bool)
+        labels = dict(zip(_ANSWERS, np.moveaxis(label_table[padded[..., 1]], -1, 0), strict=True))
+        return Batch(
+            present=torch.from_numpy(text > 0),
+            **{name: table[torch.from_numpy(text)] for name, table in by_text.items()},
+            shape=torch.from_numpy(_punctuation(shapes[text], random)),
+            pause=torch.from_numpy(_pauses(is_pause[text], kept, labels["boundary"], random)),
+            kept=torch.from_numpy(kept),
+            labels={name: torch.from_numpy(bits.copy()) for name, bits in labels.items()},
+        )
+
+    groups = list(_of_similar_length([len(turn) for turn in encoded], size, random))
+    return [batch(groups[index]) for index in random.permutation(len(groups))]
+
+
+def repair_labels(turn: Sentence) -> list[str]:
+    """Each word's part in a repair. A reparandum is a repetition if the words after it say the same."""
+    labels = ["editing-term" if token.edit == "editing-term" else "none" for token in turn]
+    words = [at for at, token in enumerate(turn) if token.edit in ("kept", "reparandum")]
+    passed = 0
+    for edit, group in groupby(words, lambda at: turn[at].edit):
+        run = list(group)
+        passed += len(run)
+        if edit == "reparandum":
+            said = keys(turn[at] for at in run)
+            after = keys(turn[at] for at in words[passed : passed + len(run)])
+            period = next((n for n in range(1, len(run) + 1) if said == after[:n] * (len(run) // n)), None)
+            label = f"{'word' if (period or len(run)) == 1 else 'phrase'}-{'repetition' if period else 'repair'}"
+            for at in run:
+                labels[at] = label
+    return labels
+
+
+def _without_fragments(turn: Sentence) -> Sentence:
+    """As most recognizers give it."""
+    return [token for token in turn if token.edit == "kept" or spell(token.text).noise != "fragment"]
+
+
+@cache
+def _labels(*labels: str | bool | None) -> tuple[int, ...]:
+    given = dict(zip((*Token._fields[1:8], "repair"), labels, strict=True))
+    given["abstract_sem"] = given["role"]
+    return tuple(_bits(given[name], answers) for name, answers in _ANSWERS.items())
+
+
+def _bits(label: str | bool | None, answers: tuple[str | bool, ...]) -> int:
+    right = answers if label is None else SETS.get(str(label), [label])
+    return sum(1 << answers.index(answer) for answer in right)
+
+
+def _of_similar_length(lengths: list[int], size: int, random: np.random.Generator) -> Iterator[list[int]]:
+    group: list[int] = []
+    for index in np.argsort(np.array(lengths) + random.random(len(lengths))).tolist():
+        group.append(index)
+        if len(group) * lengths[index] >= size:
+            yield group
+            group = []
+    if group:
+        yield group
+
+
+def _punctuation(shapes: NDArray[np.float32], random: np.random.Generator) -> NDArray[np.float32]:
+    """Half the turns lose all their punctuation, and some lose most of their commas."""
+    style = random.random((len(shapes), 1))
+    shapes[..., :_BROKEN] *= (style < 0.5)[..., None]
+    shapes[..., _COMMA] *= (style < 0.33) | (random.random(shapes.shape[:2]) < 0.3)
+    return shapes
+
+
+def _pauses(
+    is_pause: NDArray[np.bool], kept: NDArray[np.bool], boundary: NDArray[np.int64], random: np.random.Generator
+) -> NDArray[np.float32]:
+    """No training corpus has word times, so some turns get silences where people tend to make them."""
+    after_deleted = np.roll(~kept, 1, axis=1)
+    opens_utterance = boundary == _bits("utterance", _ANSWERS["boundary"])
+    chance = np.select([opens_utterance, after_deleted], [0.5, 0.3], 0.08) * (random.random((len(kept), 1)) < 0.2)
+    seconds = (random.random(kept.shape) < chance) * random.exponential(np.where(opens_utterance, 0.9, 0.4))
+    seconds = np.maximum(seconds, np.roll(is_pause, 1, axis=1) * PAUSE_TOKEN_SECONDS)
+    seconds[:, 0] = 0
+    return seconds.astype(np.float32)

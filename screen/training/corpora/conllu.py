@@ -1,0 +1,190 @@
+"""Dependency treebanks in CoNLL-U, cut into flat phrases: UD ATIS, GUM, STREUSLE and Universal PropBank."""
+
+import gzip
+import re
+import tarfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from screen.training.corpora.wordnet import WordNet
+from screen.training.flattening import Kind, Leaf, Phrase, flatten
+from screen.training.mappings import BASIC_SEM_BY_SENSE, FUNCTION_BY_LABEL, WORDS
+from screen.training.sentences import Sentence
+
+_INSIDE_PHRASE = {"det", "amod", "compound", "nummod", "case", "flat", "fixed", "goeswith", "punct"}
+_CLAUSE_RELATIONS = {"root", "ccomp", "xcomp", "advcl", "acl", "csubj", "parataxis"}
+_KIND_BY_RELATION: dict[str, Kind] = {"cc": "conjunction", "mark": "conjunction", "discourse": "interjection"}
+_KIND_BY_TAG: dict[str, Kind] = {
+    **dict.fromkeys(("VERB", "AUX"), "verb"),
+    **dict.fromkeys(("ADV", "ADJ", "PART"), "adverbial"),
+    "INTJ": "interjection",
+}
+
+
+@dataclass(eq=False)
+class _Word:
+    fields: list[str]
+    glued: bool
+    head: "_Word | None" = None
+    dependents: list["_Word"] = field(default_factory=list)
+    sense: str | None = None
+    function: str | None = None
+
+    def __post_init__(self) -> None:
+        _, self.text, self.lemma, self.upos, self.xpos, self.features, _, self.full_relation = self.fields[:8]
+        self.relation = self.full_relation.partition(":")[0]
+
+    def has(self, relation: str) -> bool:
+        return any(dependent.relation == relation for dependent in self.dependents)
+
+
+_Annotator = Callable[[list[_Word]], None]
+
+
+def read_plain(path: Path, wordnet: WordNet) -> Iterator[Sentence]:
+    return _read(_unzipped(path), wordnet, lambda _: None)
+
+
+def read_streusle(path: Path, wordnet: WordNet) -> Iterator[Sentence]:
+    return _read(_unzipped(path), wordnet, _add_supersenses)
+
+
+def read_propbank(path: Path, wordnet: WordNet) -> Iterator[Sentence]:
+    return _read(_unzipped(path), wordnet, _add_propbank_roles)
+
+
+def read_gum(path: Path, wordnet: WordNet) -> Iterator[Sentence]:
+    with tarfile.open(path) as archive:
+        for member in archive:
+            if member.name.endswith(".conllu") and (file := archive.extractfile(member)):
+                yield from _read(file.read().decode(), wordnet, _add_entity_types)
+
+
+def _unzipped(path: Path) -> str:
+    return gzip.decompress(path.read_bytes()).decode()
+
+
+def _add_supersenses(words: list[_Word]) -> None:
+    for word in words:
+        supersense = word.fields[13].lower()
+        word.sense = BASIC_SEM_BY_SENSE.get(supersense)
+        if word.relation == "case" and word.head:
+            word.head.function = FUNCTION_BY_LABEL.get(supersense)
+
+
+def _add_propbank_roles(words: list[_Word]) -> None:
+    for word in words:
+        if word.relation in ("obl", "advmod", "nmod"):
+            word.function = next((FUNCTION_BY_LABEL[role] for role in word.fields[11:] if role in FUNCTION_BY_LABEL), None)
+
+
+def _add_entity_types(words: list[_Word]) -> None:
+    """A mention is given as `(id-type-...-head` on its first word, with the head counted from there."""
+    for index, word in enumerate(words):
+        for kind, heads in re.findall(r"\(\d+-([a-z]+)-[^-]*-[^-]*-[^-]*-([\d,]+)", word.fields[9]):
+            for head in heads.split(","):
+                for mentioned in words[index + int(head) - 1 : index + int(head)]:
+                    if mentioned.upos in ("NOUN", "PROPN"):
+                        mentioned.sense = BASIC_SEM_BY_SENSE.get(kind)
+
+
+def _read(text: str, wordnet: WordNet, annotate: _Annotator) -> Iterator[Sentence]:
+    for block in text.split("\n\n"):
+        if words := _words(block):
+            annotate(words)
+            phrases: dict[_Word, Phrase] = {}
+            yield flatten([_leaf(word, phrases) for word in words], wordnet)
+
+
+def _words(block: str) -> list[_Word]:
+    words: list[_Word] = []
+    glued: set[int] = set()
+    for fields in (line.split("\t") for line in block.splitlines() if line[:1].isdigit()):
+        if "." in fields[0]:
+            continue
+        first, _, last = fields[0].partition("-")
+        glued.update(range(int(first) + 1, int(last or first) + 1 + ("SpaceAfter=No" in fields[9])))
+        if not last:
+            clitic = fields[1].lower() in ("'s", "n't", "'m", "'re", "'ve", "'d", "'ll")
+            words.append(_Word(fields, glued=clitic or int(first) in glued))
+    for word in words:
+        if word.fields[6].isdigit() and int(word.fields[6]):
+            word.head = words[int(word.fields[6]) - 1]
+            word.head.dependents.append(word)
+    return words
+
+
+def _leaf(word: _Word, phrases: dict[_Word, Phrase]) -> Leaf:
+    tag = word.upos if word.xpos == "_" or word.upos in ("SCONJ", "ADP") else word.xpos
+    if tag == "VERB" and "VerbForm=Part" in word.features:
+        tag = "VBG"
+    elif word.full_relation == "compound:prt":
+        tag = "RP"
+    elif _marks_infinitive(word):
+        tag = "TO"
+    return Leaf(
+        word.text,
+        tag,
+        _phrase(word, phrases),
+        glued=word.glued,
+        auxiliary=word.relation == "aux" or tag == "TO" or any(map(_is_coloured, word.dependents)),
+        relative="PronType=Rel" in word.features,
+        reparandum=_in_reparandum(word),
+        sense=word.sense,
+    )
+
+
+def _marks_infinitive(word: _Word) -> bool:
+    return word.relation == "mark" and word.text.lower() in ("to", "na", "ta")
+
+
+def _is_coloured(word: _Word) -> bool:
+    """Whether this verb and its head make one action, as in "want to fly"."""
+    governed = word.relation == "xcomp" and word.upos in ("VERB", "AUX")
+    return governed and bool(word.head and word.head.lemma in WORDS["catenative"] and not word.head.has("obj"))
+
+
+def _in_reparandum(word: _Word) -> bool:
+    return word.relation == "reparandum" or bool(word.head and _in_reparandum(word.head))
+
+
+def _is_predicate(word: _Word) -> bool:
+    return word.upos in ("VERB", "AUX") or word.has("cop")
+
+
+def _clause(word: _Word) -> _Word:
+    opens = (word.relation in _CLAUSE_RELATIONS or word.relation == "conj") and _is_predicate(word)
+    return word if word.head is None or (opens and not _is_coloured(word)) else _clause(word.head)
+
+
+def _joins_head(word: _Word, head: _Word) -> bool:
+    if word.relation in _INSIDE_PHRASE or word.full_relation == "nmod:poss":
+        return True
+    if word.relation == "advmod":
+        return head.upos in ("ADJ", "ADV", "NUM") or not _is_predicate(head)
+    if word.relation == "conj":
+        return not _is_predicate(word) and not _is_predicate(head) and not word.has("case")
+    return word.relation == "cc" and bool(head.head and head.relation == "conj" and _joins_head(head, head.head))
+
+
+def _phrase(word: _Word, phrases: dict[_Word, Phrase]) -> Phrase:
+    head = word.head
+    if head and _joins_head(word, head):
+        return _phrase(head, phrases)
+    if head and word.lemma == "not":
+        auxiliaries = [other for other in head.dependents if other.relation in ("aux", "cop")]
+        return _phrase(auxiliaries[0] if auxiliaries else head, phrases)
+    if word not in phrases:
+        kind = _KIND_BY_RELATION.get(word.relation) or _KIND_BY_TAG.get(word.upos, "noun")
+        function = word.function or FUNCTION_BY_LABEL.get(word.full_relation)
+        if not function and (word.has("cop") or word.relation == "xcomp"):
+            function = "object"
+        partitive = word.relation == "nmod" and any(other.lemma == "of" for other in word.dependents)
+        phrases[word] = Phrase(
+            "verb" if _marks_infinitive(word) else "noun" if kind == "adverbial" and word.has("case") else kind,
+            _clause(word),
+            function,
+            completes=_phrase(head, phrases) if head and partitive else None,
+        )
+    return phrases[word]

@@ -1,0 +1,73 @@
+"""Builds the lexicon's entries from the corpora and WordNet."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from screen.training.corpora.wordnet import WordNet
+from screen.training.sentences import Sentence
+from screen_modules.categories import BASIC_SEM, BASIC_SYN
+from screen_modules.lexicon import Entries, entry_form
+from screen_modules.spelling import PAUSE_KEY, spell
+
+_BITS: dict[str | None, int] = {category: 1 << bit for bit, category in enumerate((*BASIC_SYN, *BASIC_SEM))}
+_SEMANTIC = sum(_BITS[category] for category in BASIC_SEM)
+_FUNCTION_WORD = sum(_BITS[syn] for syn in ("preposition", "pronoun", "determiner", "conjunction", "interjection"))
+_MIN_COUNT = 3
+_MIN_SHARE = 0.05
+_SENSES_LISTED = 2
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    entries: Entries
+    counts: list[int]
+    """How often each of the first entries occurs in the corpora. Only those have a vector of their own."""
+
+    def is_numeral(self, key: str) -> bool:
+        return bool(self._bits(key) & _BITS["numeral"]) or any(map(str.isdigit, key))
+
+    def with_values(self, sentence: Sentence) -> Sentence:
+        """Makes each content word a value, of a kind that it shares with the words of the same categories."""
+        return [token._replace(value=self._kind(spell(token.text).key)) for token in sentence]
+
+    def _kind(self, key: str) -> str | None:
+        bits = self._bits(key)
+        if self.is_numeral(key):
+            return "numeral"
+        content = bits & (_BITS["noun"] | _BITS["adjective"]) and not bits & (_FUNCTION_WORD | _BITS["aux"])
+        return f"word-{bits}" if content else None
+
+    def _bits(self, key: str) -> int:
+        return int(self.entries.categories[self.entries.find(key)])
+
+
+def build_vocabulary(sentences: Iterable[Sentence], wordnet: WordNet, pretrained: Iterable[str]) -> Vocabulary:
+    counts: Counter[str] = Counter({PAUSE_KEY: _MIN_COUNT})
+    labels: dict[str, Counter[str | None]] = defaultdict(Counter, {PAUSE_KEY: Counter(["pause", "nil"] * _MIN_COUNT)})
+    for token in (token for sentence in sentences for token in sentence):
+        form = entry_form(spell(token.text).key)
+        counts[form] += 1
+        labels[form].update((token.basic_syn, token.basic_sem))
+    frequent = [form for form, count in counts.most_common() if count >= _MIN_COUNT]
+    with_vectors = list(dict.fromkeys(["", *frequent, *filter(str.isalpha, pretrained)]))
+    lemmas = sorted(lemma for lemmas in wordnet.senses.values() for lemma in lemmas if lemma.isalpha())
+    words = list(dict.fromkeys([*with_vectors, *lemmas]))
+    categories = [_seen(labels[word]) or _listed(word, wordnet) for word in words]
+    categories = [bits if bits & _SEMANTIC else bits | _listed(word, wordnet) & _SEMANTIC for word, bits in zip(words, categories, strict=True)]
+    return Vocabulary(Entries(words, np.array(categories, np.uint32)), [counts[word] for word in with_vectors])
+
+
+def _seen(labels: Counter[str | None]) -> int:
+    """The categories that the corpora give a word. Those of a rare word would only give its labels away."""
+    total = sum(labels[syn] for syn in BASIC_SYN)
+    common = (label for label, count in labels.items() if label and count >= _MIN_SHARE * total)
+    return sum(_BITS[label] for label in common) if total >= _MIN_COUNT else 0
+
+
+def _listed(word: str, wordnet: WordNet) -> int:
+    senses = {syn: wordnet.categories(word, syn)[:_SENSES_LISTED] for syn in wordnet.senses}
+    categories = {category for syn, sems in senses.items() if sems for category in (syn, *sems)}
+    return sum(_BITS[category] for category in categories)

@@ -1,0 +1,157 @@
+"""Follows the graph's answers about one turn, and makes the records and events that users see."""
+
+from collections.abc import Iterator
+from itertools import count, repeat
+from typing import Any
+
+from screen.mending import mend, slot_text, stop_mark
+from screen.records import Event, Frame, FrameEvent, Slot, Utterance, UtteranceEvent, Word, WordEvent
+from screen.turns import Turn
+from screen_modules.categories import CATEGORIES, AbstractSem, Reason, width
+from screen_modules.messages import UNHEARD, CaseFrame, Framed
+from screen_modules.part import common_prefix
+
+LONGEST_UTTERANCE = 200
+"""In words. An utterance that has found no end by then ends with its frame."""
+
+_ACTIVATION_BYTES = 4 * width(CATEGORIES)
+
+
+class Transcript:
+    """Holds the words from the start of the utterance that is not finished yet."""
+
+    def __init__(self, turn: Turn, ids: Iterator[int] | None = None) -> None:
+        self._turn = turn
+        self._new_ids = ids or count(turn.first_id)
+        self._first = 0
+        self._committed = 0
+        self._finished_frames = 0
+        self._ids: list[int] = []
+        self._texts: list[str] = []
+        self._heard: list[tuple[Any, ...]] = []
+        self._errors: list[Reason | None] = []
+        self._roles: list[AbstractSem | None] = []
+        self._activations = bytearray()
+        self._words: list[Word] = []
+        self._case_frames: list[CaseFrame] = []
+        self._frames: list[Frame] = []
+
+    def utterances(self, answer: Framed) -> list[Utterance]:
+        """Takes an answer, and gives the utterances that it finishes."""
+        self._take_words(answer)
+        self._take_frames(answer)
+        return self._finish(answer)
+
+    def events(self, answer: Framed) -> list[Event]:
+        """Takes an answer, and gives everything that it changes."""
+        who = self._turn.stream, self._turn.speaker
+        start, old = self._take_words(answer)
+        new = self._words[start:]
+        same = common_prefix([word.id for word in old], self._ids[start:])
+        events: list[Event] = [WordEvent("revoke", *who, word) for word in reversed(old[same:])]
+        events += [WordEvent("revise", *who, word) for word, was in zip(new[:same], old, strict=False) if word != was]
+        events += [WordEvent("add", *who, word) for word in new[same:]]
+
+        start, old_frames = self._take_frames(answer)
+        gone = Frame([], [])
+        for offset in range(max(len(old_frames), len(self._frames) - start)):
+            frame = self._frames[start + offset] if start + offset < len(self._frames) else gone
+            if frame != (old_frames[offset] if offset < len(old_frames) else gone):
+                events.append(FrameEvent("frame", *who, self._finished_frames + start + offset, frame))
+
+        committing = self._words[self._committed - self._first : answer.committed - self._first]
+        events += [WordEvent("commit", *who, word) for word in committing]
+        events += [UtteranceEvent("utterance", *who, done) for done in self._finish(answer) if done.words]
+        return events
+
+    def _take_words(self, answer: Framed) -> tuple[int, list[Word]]:
+        """Returns the index of the first word that may have changed, and the words as they were from there."""
+        path, found, first = answer.path, answer.categories, self._first
+        start = path.start - first
+        same = common_prefix(self._texts[start:], path.words)
+        self._ids[start + same :] = [next(self._new_ids) for _ in path.words[same:]]
+        self._texts[start:] = path.words
+        self._heard[start:] = zip(
+            path.acoustics or repeat(UNHEARD),
+            found.basic_syn, found.abstract_syn, found.basic_sem, found.abstract_sem, found.phrase_start,
+            strict=False,
+        )  # fmt: skip
+        self._activations[start * _ACTIVATION_BYTES :] = found.activations
+        self._errors[answer.corrections.start - first :] = answer.corrections.errors
+        self._roles[answer.slots.start - first :] = answer.slots.roles
+
+        start = answer.slots.start - first
+        old = self._words[start:]
+        self._words[start:] = [
+            Word(id_, text, began, ended, confidence, not error, error, syn, group, sem, running, opens, role)
+            for id_, text, ((began, ended, confidence), syn, group, sem, running, opens), error, role in zip(
+                self._ids[start:], self._texts[start:], self._heard[start:], self._errors[start:], self._roles[start:],
+                strict=True,
+            )
+        ]  # fmt: skip
+        return start, old
+
+    def _take_frames(self, answer: Framed) -> tuple[int, list[Frame]]:
+        start = len(self._case_frames)
+        while start and self._case_frames[start - 1].start >= answer.frames[0].start:
+            start -= 1
+        old = self._frames[start:]
+        self._case_frames[start:] = answer.frames
+        self._frames[start:] = [Frame([self._slot(*slot) for slot in new.slots], new.errors) for new in answer.frames]
+        return start, old
+
+    def _slot(self, role: AbstractSem, positions: list[int]) -> Slot:
+        words = [self._words[at - self._first] for at in positions]
+        interrupted = positions[-1] - positions[0] >= len(positions)
+        return Slot(role, slot_text(words, interrupted), [word.id for word in words])
+
+    def _finish(self, answer: Framed) -> list[Utterance]:
+        """An utterance ends once the word that opens the next has H fixed words after it, or with the turn."""
+        self._committed = answer.committed
+        finished = []
+        index = 1
+        while not self._turn.whole and index < len(self._case_frames):
+            frame = self._case_frames[index]
+            if frame.start >= answer.path.fixed - answer.horizon:
+                break
+            if frame.opens_utterance or frame.start - self._first >= LONGEST_UTTERANCE:
+                finished.append(self._cut(self._utterance_end(frame), index))
+                index = 0
+            index += 1
+        if answer.path.end:
+            finished.append(self._cut(len(self._words), len(self._frames)))
+        return finished
+
+    def _utterance_end(self, following: CaseFrame) -> int:
+        """Deleted words between two utterances open the second, unless they hold the first one's full stop."""
+        end = stop = following.start - self._first
+        while end and not self._words[end - 1].kept:
+            end -= 1
+        if not end:
+            return stop
+        return next((at + 1 for at in range(end - 1, stop) if stop_mark(self._texts[at])), end)
+
+    def _cut(self, end: int, frame_count: int) -> Utterance:
+        turn, words = self._turn, self._words[:end]
+        if turn.gaps:
+            gaps = turn.gaps[self._first : self._first + end + 1]
+            if not turn.whole:
+                gaps[0] = gaps[-1] = ""
+        else:
+            gaps = ["", *[" "] * (end - 1), ""][: end + 1]
+        frames = [frame for frame in self._frames[:frame_count] if frame.slots]
+        utterance = Utterance(
+            turn.stream,
+            turn.speaker,
+            "".join([gap + text for gap, text in zip(gaps, [*self._texts[:end], ""], strict=True)]),
+            mend(words, gaps, {frame.slots[0].words[0] for frame in frames}),
+            words,
+            frames,
+            bytes(self._activations[: end * _ACTIVATION_BYTES]),
+        )
+        del self._ids[:end], self._texts[:end], self._heard[:end], self._errors[:end], self._roles[:end]
+        del self._words[:end], self._activations[: end * _ACTIVATION_BYTES]
+        del self._case_frames[:frame_count], self._frames[:frame_count]
+        self._first += end
+        self._finished_frames += frame_count
+        return utterance
