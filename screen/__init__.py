@@ -1,20 +1,52 @@
 """SCREEN turns spontaneous speech into what the speaker meant, word by word."""
 
-from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from screen.analyzer import Analyzer, Stream
-from screen.errors import InputError
-from screen.records import Event, Frame, FrameEvent, Phrase, Slot, Utterance, UtteranceEvent, Word, WordEvent
-from screen_modules.model import ModelError
+if TYPE_CHECKING:
+    from screen.analyzer import Analyzer as Analyzer
+    from screen.analyzer import Stream as Stream
+    from screen.analyzer import analyze as analyze
+    from screen.analyzer import clean as clean
+    from screen.errors import InputError as InputError
+    from screen.graph.client import AsyncStream as AsyncStream
+    from screen.graph.client import Client as Client
+    from screen.graph.client import connect as connect
+    from screen.records import Event as Event
+    from screen.records import Frame as Frame
+    from screen.records import FrameEvent as FrameEvent
+    from screen.records import Phrase as Phrase
+    from screen.records import Slot as Slot
+    from screen.records import Utterance as Utterance
+    from screen.records import UtteranceEvent as UtteranceEvent
+    from screen.records import Word as Word
+    from screen.records import WordEvent as WordEvent
+    from screen_broker.errors import GraphError as GraphError
+    from screen_broker.errors import StreamError as StreamError
+    from screen_broker.errors import UnavailableError as UnavailableError
+    from screen_modules.graph import GRAPH as GRAPH
+    from screen_modules.model import ModelError as ModelError
 
-_default_analyzer = cache(Analyzer)
+# Each name loads on first use: a text needs no ZeroMQ, and the command must set up NumPy before it loads.
+_NAMES = {
+    "screen.analyzer": "Analyzer Stream analyze clean",
+    "screen.errors": "InputError",
+    "screen.graph.client": "AsyncStream Client connect",
+    "screen.records": "Event Frame FrameEvent Phrase Slot Utterance UtteranceEvent Word WordEvent",
+    "screen_broker.errors": "GraphError StreamError UnavailableError",
+    "screen_modules.graph": "GRAPH",
+    "screen_modules.model": "ModelError",
+}
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
 
-def analyze(text: str) -> Utterance:
-    """Analyses a text as one utterance, with the default model."""
-    return _default_analyzer().analyze(text)
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'screen' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(_HOMES[name]), name)
+        return globals()[name]
 
-
-def clean(text: str) -> str:
-    """The text without its pauses, fillers and repaired slips."""
-    return analyze(text).clean
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,16 +1,17 @@
 """Runs the parts in a row, in this process."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import count
 from typing import Any
 
-from screen import spoken
+from screen.dictation import Dictation, Spoken
 from screen.model_files import ModelSource, load_model
 from screen.records import Event, Utterance
 from screen.transcript import Transcript
-from screen.turns import CHUNK_WORDS, DEFAULT_STREAM, Turn
+from screen.turns import DEFAULT_STREAM, Turn
 from screen_modules.graph import GRAPH, Graph
-from screen_modules.messages import Framed, Hypotheses
+from screen_modules.messages import MOST_WORDS, Framed, Hypotheses
 
 BATCH_WORDS = 1024
 
@@ -38,7 +39,9 @@ class Analyzer:
             raise TypeError("pipe() takes several texts; for one, call analyze()")
         return self.utterances(map(Turn.of_text, texts))
 
-    def stream(self, name: str = DEFAULT_STREAM, *, speaker: str | None = None, ids: Iterator[int] | None = None) -> "Stream":
+    def stream(
+        self, name: str = DEFAULT_STREAM, *, speaker: str | None = None, ids: Iterator[int] | None = None
+    ) -> "Stream":
         """Streams that are given the same `ids` never give two words the same id."""
         return Stream(self, Turn([], stream=name, speaker=speaker), ids or count())
 
@@ -49,8 +52,8 @@ class Analyzer:
         try:
             for turn in turns:
                 batch.append(turn)
-                size += min(len(turn.words), CHUNK_WORDS) + 1
-                if size >= batch_words or len(turn.words) > 8 * CHUNK_WORDS:
+                size += min(len(turn.words), MOST_WORDS) + 1
+                if size >= batch_words or len(turn.words) > 8 * MOST_WORDS:
                     full, batch, size = batch, [], 0
                     yield from self._together(full)
         except Exception:
@@ -69,7 +72,7 @@ class Analyzer:
         return list(zip(*new_states, strict=True)), messages
 
     def _together(self, turns: list[Turn]) -> Iterator[Utterance]:
-        chunks = [turn.chunks() for turn in turns]
+        chunks = [turn.hypotheses() for turn in turns]
         transcripts = [Transcript(turn) for turn in turns]
         finished: list[list[Utterance]] = [[] for _ in turns]
         running = dict.fromkeys(range(len(turns)), self.initial)
@@ -93,29 +96,41 @@ class Stream:
 
     def __init__(self, analyzer: Analyzer, who: Turn, ids: Iterator[int]) -> None:
         self._analyzer, self._who, self._ids = analyzer, who, ids
-        self._start_turn()
+        self._dictation = Dictation()
+        self._states, self._transcript = analyzer.initial, Transcript(who, ids)
 
-    def push(self, word: str, start: float | None = None, end: float | None = None, confidence: float | None = None) -> list[Event]:
+    def push(
+        self, word: str, start: float | None = None, end: float | None = None, confidence: float | None = None
+    ) -> list[Event]:
         """Adds one fixed word, in place of any draft."""
-        return self.send(spoken.of_word(word, (start, end, confidence)))
+        return self._send(self._dictation.push(word, (start, end, confidence)))
 
-    def update(self, words: spoken.Spoken, final: bool = False) -> list[Event]:
+    def update(self, words: Spoken, final: bool = False) -> list[Event]:
         """Sets the recognizer's draft of what follows the fixed words. `final` fixes it."""
-        return self.send(spoken.of_update(words, draft=not final))
+        return self._send(self._dictation.update(words, final))
 
     def end(self) -> list[Event]:
         """Ends the turn: fixes any draft and commits every word. The stream can go on with a new turn."""
-        return self.send(spoken.ending(self._last))
-
-    def send(self, hypotheses: Hypotheses) -> list[Event]:
-        (self._states,), (answer,) = self._analyzer.advance([self._states], [hypotheses])
-        self._last = hypotheses
-        events = self._transcript.events(answer)
-        if hypotheses.end:
-            self._start_turn()
+        events = self._send(self._dictation.end())
+        self._states, self._transcript = self._analyzer.initial, Transcript(self._who, self._ids)
         return events
 
-    def _start_turn(self) -> None:
-        self._states = self._analyzer.initial
-        self._transcript = Transcript(self._who, self._ids)
-        self._last: Hypotheses | None = None
+    def _send(self, messages: list[Hypotheses]) -> list[Event]:
+        events = []
+        for message in messages:
+            (self._states,), (answer,) = self._analyzer.advance([self._states], [message])
+            events += self._transcript.events(answer)
+        return events
+
+
+_default_analyzer = cache(Analyzer)
+
+
+def analyze(text: str) -> Utterance:
+    """Analyses a text as one utterance, with the default model."""
+    return _default_analyzer().analyze(text)
+
+
+def clean(text: str) -> str:
+    """The text without its pauses, fillers and repaired slips."""
+    return analyze(text).clean

@@ -1,5 +1,8 @@
 """The errors that name a fault in what the user gave."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pydantic import ValidationError
 
 
@@ -9,6 +12,15 @@ class InputError(ValueError):
 
 def first_cause(error: ValidationError) -> str:
     cause = error.errors(include_url=False)[0]
-    message = cause["msg"].removeprefix("Value error, ")
+    message = cause["msg"].removeprefix("Value error, ").replace(" at line 1 column ", " at column ")
     field = ".".join(map(str, cause["loc"]))
     return f"{field}: {message}" if field else message
+
+
+@contextmanager
+def at_line(number: int) -> Iterator[None]:
+    """Adds a line number to the errors raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"line {number}: {error}") from None

@@ -53,7 +53,9 @@ def _without_stutter(token: str) -> str:
     return before + unstuttered(word) + after
 
 
-def _mended_before(text: str, word: Word, gone: Sequence[Word], after: Word | None, clause_starts: Container[int]) -> str:
+def _mended_before(
+    text: str, word: Word, gone: Sequence[Word], after: Word | None, clause_starts: Container[int]
+) -> str:
     # A full stop inside a repair ended the slip, and goes with it. One on a filler ended the sentence.
     trailing = gone[-1:] if after is None else takewhile(lambda word: word.error in _NOISE, gone)
     stop = next(filter(None, (stop_mark(word.text) for word in trailing)), "")

@@ -64,6 +64,10 @@ class Transcript:
         events += [UtteranceEvent("utterance", *who, done) for done in self._finish(answer) if done.words]
         return events
 
+    def so_far(self) -> Utterance:
+        """Ends the current utterance with the last word heard."""
+        return self._cut(len(self._words), len(self._frames))
+
     def _take_words(self, answer: Framed) -> tuple[int, list[Word]]:
         """Returns the index of the first word that may have changed, and the words as they were from there."""
         path, found, first = answer.path, answer.categories, self._first
@@ -119,7 +123,7 @@ class Transcript:
                 index = 0
             index += 1
         if answer.path.end:
-            finished.append(self._cut(len(self._words), len(self._frames)))
+            finished.append(self.so_far())
         return finished
 
     def _utterance_end(self, following: CaseFrame) -> int:

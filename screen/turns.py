@@ -1,4 +1,4 @@
-"""A speaker's turn that is there in full, as files and texts give it."""
+"""A speaker's turn, and the messages that carry its words to the speech interface."""
 
 import re
 from collections.abc import Iterator
@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from screen.errors import InputError, first_cause
-from screen_modules.messages import Acoustics, Hypotheses
+from screen_modules.messages import LONGEST_WORD, MOST_WORDS, UNHEARD, Acoustics, Hypotheses
 
 DEFAULT_STREAM = "default"
-CHUNK_WORDS = 256
-"""A long turn goes through the parts in pieces of this size, which bounds their memory and their time for a batch."""
 
 _WORD = re.compile(r"\S+")
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
+    """A turn that is there in full, as files and texts give it."""
+
     words: list[str]
     acoustics: list[Acoustics] | None = None
     gaps: list[str] | None = None
@@ -30,18 +30,40 @@ class Turn:
 
     @classmethod
     def of_text(cls, text: str, *, first_id: int = 0, whole: bool = True) -> "Turn":
-        words = text.split()
+        words = split_words(text)
         gaps = None if " ".join(words) == text else _WORD.split(text)
         return cls(words, gaps=gaps, first_id=first_id, whole=whole)
 
-    def chunks(self, size: int = CHUNK_WORDS) -> Iterator[Hypotheses]:
-        for start in range(0, max(len(self.words), 1), size):
-            acoustics = self.acoustics and self.acoustics[start : start + size]
-            yield hypotheses(self.words[start : start + size], acoustics, end=start + size >= len(self.words))
+    def hypotheses(self, size: int = MOST_WORDS) -> Iterator[Hypotheses]:
+        return in_pieces(self.words, self.acoustics, size, end=True)
 
 
-def hypotheses(words: list[str], acoustics: list[Acoustics] | None, *, draft: bool = False, end: bool = False) -> Hypotheses:
-    try:
-        return Hypotheses(words=words, acoustics=acoustics, draft=draft, end=end)
-    except ValidationError as error:
-        raise InputError(first_cause(error)) from None
+def split_words(text: str) -> list[str]:
+    if not isinstance(text, str):
+        raise TypeError(f"expected text, and got {type(text).__name__}")
+    words = text.split()
+    if len(text) > LONGEST_WORD and (longest := max(map(len, words), default=0)) > LONGEST_WORD:
+        raise InputError(f"a word has {longest:,} characters, and the limit is {LONGEST_WORD:,}")
+    return words
+
+
+def in_pieces(
+    words: list[str],
+    acoustics: list[Acoustics] | None,
+    size: int = MOST_WORDS,
+    *,
+    draft: bool = False,
+    end: bool = False,
+) -> Iterator[Hypotheses]:
+    """At least one message, even for no words."""
+    for start in range(0, max(len(words), 1), size):
+        heard = acoustics[start : start + size] if acoustics else []
+        try:
+            yield Hypotheses(
+                words=words[start : start + size],
+                acoustics=heard if heard.count(UNHEARD) < len(heard) else None,
+                draft=draft,
+                end=end and start + size >= len(words),
+            )
+        except ValidationError as error:
+            raise InputError(first_cause(error)) from None

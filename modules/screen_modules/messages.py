@@ -15,6 +15,8 @@ from screen_modules.arrays import Floats
 from screen_modules.categories import AbstractSem, AbstractSyn, BasicSem, BasicSyn, Boundary, Reason
 
 LONGEST_WORD = 10_000
+MOST_WORDS = 256
+"""In one message, which bounds the memory and the time that a part needs for it."""
 
 Seconds = FiniteFloat
 Acoustics = tuple[Seconds | None, Seconds | None, FiniteFloat | None]
@@ -29,7 +31,7 @@ class Message(BaseModel):
 class Hypotheses(Message):
     """The recognizer's words. They follow the fixed words, in place of any draft."""
 
-    words: list[Annotated[str, Field(min_length=1, max_length=LONGEST_WORD)]]
+    words: list[Annotated[str, Field(min_length=1, max_length=LONGEST_WORD)]] = Field(max_length=MOST_WORDS)
     acoustics: list[Acoustics] | None = None
     """One for each word, or None if the recognizer gave only text."""
     draft: bool = False
@@ -38,9 +40,11 @@ class Hypotheses(Message):
     """Whether the turn ends with them."""
 
     @model_validator(mode="after")
-    def _acoustics_fit_words(self) -> Self:
+    def _consistent(self) -> Self:
         if self.acoustics is not None and len(self.acoustics) != len(self.words):
             raise ValueError(f"there are {len(self.words)} words, and acoustics for {len(self.acoustics)}")
+        if self.draft and self.end:
+            raise ValueError("a turn cannot end with a draft")
         return self
 
 

@@ -77,7 +77,9 @@ class Model:
             if (version := _Versioned.model_validate_json(header_json).format) != FORMAT:
                 raise ModelError(f"{path}: model format {version} needs a newer screen-slu; this one reads {FORMAT}")
             header = Header.model_validate_json(header_json)
-            entries = Entries(arrays.pop("entries.words").tobytes().decode().split("\n"), arrays.pop("entries.categories"))
+            entries = Entries(
+                arrays.pop("entries.words").tobytes().decode().split("\n"), arrays.pop("entries.categories")
+            )
         except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, RuntimeError, AttributeError) as error:
             raise ModelError(f"{path}: damaged, or not a model file ({str(error).splitlines()[0]})") from error
         if header.outputs != OUTPUTS:

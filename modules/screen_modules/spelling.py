@@ -12,7 +12,9 @@ _FILLER = re.compile(r"u+h+|u+h*m+|e+rm*|errr+|e+hm*|a+hm*|h+m+|mm+")
 _PARTS = re.compile(r"([\W_]*)(.*[^\W_])(.*)", re.DOTALL)
 _BRACKETED_LETTERS = re.compile(r"\[[a-z]{1,2}\]\W*")
 _DOT_AFTER_LETTER = re.compile(r"(?<=[a-z])\.")
-_STUTTER = re.compile(r"(?P<onset>[^\W\d_]{1,3})-(?P<more>(?:(?P=onset)-)*)(?P<word>(?P=onset)[^\W\d_]*(?:['’]\w+)?)", re.I)
+_STUTTER = re.compile(
+    r"(?P<onset>[^\W\d_]{1,3})-(?P<more>(?:(?P=onset)-)*)(?P<word>(?P=onset)[^\W\d_]*(?:['’]\w+)?)", re.I
+)
 _CLUSTER = re.compile(r"[^aeiouy]{2,3}|[bfhjlmnpw]", re.I)
 
 Noise = Literal["pause", "filler", "fragment"]

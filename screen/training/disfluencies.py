@@ -97,7 +97,9 @@ class Disfluencies:
         if len(word) > 5 and self._chance(0.5):
             piece = word[: self._random.randint(3, len(word) - 3)]
         else:
-            piece = self._random.choice([f"{word[: self._random.randint(1, len(word) - 2)]}-"] * 3 + [f"[{word[0].lower()}]"])
+            piece = self._random.choice(
+                [f"{word[: self._random.randint(1, len(word) - 2)]}-"] * 3 + [f"[{word[0].lower()}]"]
+            )
         slip = self._taken_back([*sentence[retraced:at], sentence[at]], self._hesitation(0.3))
         slip[at - retraced] = _ASIDE._replace(text=piece, basic_syn=None, edit="reparandum")
         return sentence[:retraced] + slip + sentence[retraced:]
@@ -113,7 +115,9 @@ class Disfluencies:
 
     def _taken_back(self, words: Sentence, between: Sentence, stops: str = "") -> Sentence:
         """The words as a reparandum, and what is said between them and the repair."""
-        reparandum = [token._replace(edit="reparandum", value=None) if token.edit == "kept" else token for token in words]
+        reparandum = [
+            token._replace(edit="reparandum", value=None) if token.edit == "kept" else token for token in words
+        ]
         before, word, _ = split(reparandum[-1].text)
         mark = self._random.choice([",", ",", ",", "", "", "...", "—", *stops * 6] if between else ["", "", ","])
         reparandum[-1] = reparandum[-1]._replace(text=before + word + mark if word else reparandum[-1].text)

@@ -35,12 +35,16 @@ class WordVectors(nn.Module):
         self.register_buffer("forgetting", 0.02 + 2 / (8 + torch.tensor(counts)))
         self.adapter = nn.Linear(pretrained.shape[1], size, bias=False)
         self.learned = nn.Parameter(torch.zeros(sum(count > 0 for count in counts[1:]) + 1, size))
-        self._learned_row = torch.tensor([0, *(count > 0 for count in counts[1:])]).cumsum(0) * (torch.tensor(counts) > 0)
+        self._learned_row = torch.tensor([0, *(count > 0 for count in counts[1:])]).cumsum(0) * (
+            torch.tensor(counts) > 0
+        )
         self.affixes = nn.Parameter(torch.randn(AFFIX_ROWS, size) * 0.05)
         self.categories = nn.Parameter(torch.randn(width(BASIC), size) * 0.1)
 
     def own(self, entry: Tensor) -> Tensor:
-        return self.adapter(self.pretrained[entry]).float() + functional.embedding(self._learned_row[entry], self.learned)
+        return self.adapter(self.pretrained[entry]).float() + functional.embedding(
+            self._learned_row[entry], self.learned
+        )
 
     def forward(self, batch: Batch, forget: bool) -> Tensor:
         entry, possible = batch.entry.where(batch.entry < len(self.pretrained), 0), batch.possible
@@ -100,7 +104,9 @@ class Hindsight(nn.Module):
 
     def forward(self, hidden: Tensor, present: Tensor, equalities: Tensor | None = None) -> Tensor:
         """Each word's scores after 0 to `reach` more words."""
-        pairs = self.later(hidden)[:, :, None] + behind(self.earlier(hidden), self.reach) + self.distance.to(hidden.dtype)
+        pairs = (
+            self.later(hidden)[:, :, None] + behind(self.earlier(hidden), self.reach) + self.distance.to(hidden.dtype)
+        )
         if self.equalities is not None:
             pairs = pairs + self.equalities(equalities)
         pairs = pairs.relu()

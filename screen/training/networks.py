@@ -146,7 +146,11 @@ class Correction(nn.Module):
 
     def loss(self, batch: Batch, said: Described) -> Tensor:
         scores, equalities, first = self(batch, said)
-        next_word = prediction_loss(self.training_only(first[:, :-1]), said.embedding[:, 1:], batch.present[:, 1:]) if first.shape[1] > 1 else 0
+        next_word = (
+            prediction_loss(self.training_only(first[:, :-1]), said.embedding[:, 1:], batch.present[:, 1:])
+            if first.shape[1] > 1
+            else 0
+        )
         return (
             _hindsight_loss(scores, OUTPUTS["correction"], batch, batch.present)
             + 0.02 * _equality_loss(equalities, said.categories, batch.present)
@@ -182,7 +186,9 @@ class KeptWordTagger(nn.Module):
     def forward(self, batch: Batch, said: Described) -> Tensor:
         kept = batch.kept[..., None]
         inputs = torch.cat([functional.dropout(said.features, 0.15, self.training) * kept, ~kept], -1)
-        scores: Tensor = self.hindsight(functional.dropout(self.recurrent(inputs)[0], 0.15, self.training), batch.present)
+        scores: Tensor = self.hindsight(
+            functional.dropout(self.recurrent(inputs)[0], 0.15, self.training), batch.present
+        )
         return scores
 
     def loss(self, batch: Batch, said: Described) -> Tensor:

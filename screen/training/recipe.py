@@ -75,7 +75,10 @@ class Trainer:
         learners: dict[str, tuple[nn.Module, Callable[[Batch], Tensor]]] = {
             "categories": (self.front, self.front.loss),
             "repairs": (self.correction, self._loss_of(self.correction)),
-            "frames": (nn.ModuleList([self.subclause, self.case_frame]), self._loss_of(self.subclause, self.case_frame)),
+            "frames": (
+                nn.ModuleList([self.subclause, self.case_frame]),
+                self._loss_of(self.subclause, self.case_frame),
+            ),
         }
         for name, stage in self._recipe.stages.items():
             network, loss = learners[name]
@@ -115,13 +118,17 @@ class Trainer:
 
         return loss
 
-    def _run(self, name: str, stage: Stage, network: nn.Module, loss: Callable[[Batch], Tensor], report: Report) -> None:
+    def _run(
+        self, name: str, stage: Stage, network: nn.Module, loss: Callable[[Batch], Tensor], report: Report
+    ) -> None:
         # Each stage has its own seed, so that resuming from a checkpoint gives the same model.
         random = Random(f"{self._recipe.seed} {name}")
         torch.manual_seed(random.getrandbits(32))
         shuffler = np.random.default_rng(random.getrandbits(32))
         curriculum = Curriculum(self._corpora, self.vocabulary, self._cities, random)
-        optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=stage.weight_decay, fused=True)
+        optimizer = torch.optim.AdamW(
+            network.parameters(), betas=(0.9, 0.98), weight_decay=stage.weight_decay, fused=True
+        )
         has_bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
         network.train()
         for epoch in range(stage.epochs):

@@ -45,7 +45,11 @@ class Templates:
                 boundary = "clause"
             elif not left_out:
                 for token in self._words(piece, None):
-                    sentence.append(token._replace(role=role, slot_start=opens, phrase_start=opens, boundary=boundary) if role else token)
+                    sentence.append(
+                        token._replace(role=role, slot_start=opens, phrase_start=opens, boundary=boundary)
+                        if role
+                        else token
+                    )
                     opens, boundary = False, "none"
         return sentence
 

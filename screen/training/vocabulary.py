@@ -56,7 +56,10 @@ def build_vocabulary(sentences: Iterable[Sentence], wordnet: WordNet, pretrained
     lemmas = sorted(lemma for lemmas in wordnet.senses.values() for lemma in lemmas if lemma.isalpha())
     words = list(dict.fromkeys([*with_vectors, *lemmas]))
     categories = [_seen(labels[word]) or _listed(word, wordnet) for word in words]
-    categories = [bits if bits & _SEMANTIC else bits | _listed(word, wordnet) & _SEMANTIC for word, bits in zip(words, categories, strict=True)]
+    categories = [
+        bits if bits & _SEMANTIC else bits | _listed(word, wordnet) & _SEMANTIC
+        for word, bits in zip(words, categories, strict=True)
+    ]
     return Vocabulary(Entries(words, np.array(categories, np.uint32)), [counts[word] for word in with_vectors])
 
 

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from screen_modules.arrays import Columns, under
-from screen_modules.arrays import shares
+from screen_modules.arrays import Columns, shares, under
 from screen_modules.categories import OUTPUTS, BasicSyn, Reason
 from screen_modules.correction.equality import Equality
 from screen_modules.correction.pauses import pause_error
@@ -66,7 +65,13 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
 
         answers = []
         for state, message, tape, remembered, new, rows in zip(
-            states, messages, sheet.tapes(), sheet.remembered, shares([edit.count for edit in edits]), sheet.shares(), strict=True
+            states,
+            messages,
+            sheet.tapes(),
+            sheet.remembered,
+            shares([edit.count for edit in edits]),
+            sheet.shares(),
+            strict=True,
         ):
             stop = message.path.start - state.tape.first
             start = stop - remembered

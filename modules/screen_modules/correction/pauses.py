@@ -28,4 +28,6 @@ def _is_interjection(token: str, previous: str, previous_category: BasicSyn | No
     if word.isupper() and (previous != previous.upper() or (not previous and key in _WORD_AFTER and not shape.comma)):
         return False  # an abbreviation, since the text around it is not in capitals
     joined = previous[-1:].isalnum()
-    return not (joined and key in _WORD_AFTER and previous_category == _WORD_AFTER[key] and not (key == "er" and shape.comma))
+    return not (
+        joined and key in _WORD_AFTER and previous_category == _WORD_AFTER[key] and not (key == "er" and shape.comma)
+    )

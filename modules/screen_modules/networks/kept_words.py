@@ -65,7 +65,9 @@ class KeptWordTagger:
             answers = tuple([won if is_kept else None for won, is_kept in zip(winners[rows], kept, strict=True)])
             same = common_prefix(before, answers)
             after = TaggerState(kept_features, tape, (state.answers[:start] + answers)[tape.first - state.tape.first :])
-            results.append(Tagged(after, state.tape.first + start + same, answers[same:], activations[rows][same:].tobytes()))
+            results.append(
+                Tagged(after, state.tape.first + start + same, answers[same:], activations[rows][same:].tobytes())
+            )
         return results
 
     def _inputs(

@@ -20,7 +20,9 @@ class SubclausePart(Part[TaggerState, Corrected, Segmented]):
         self, states: Sequence[TaggerState], messages: Sequence[Corrected]
     ) -> list[tuple[TaggerState, Segmented]]:
         answers = []
-        for message, (state, start, found, activations) in zip(messages, self._gen_frame(states, messages), strict=True):
+        for message, (state, start, found, activations) in zip(
+            messages, self._gen_frame(states, messages), strict=True
+        ):
             boundaries = [word[0] if word else "none" for word in found]
             segmented = Segmented(
                 path=message.path,

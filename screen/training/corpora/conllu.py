@@ -76,7 +76,9 @@ def _add_supersenses(words: list[_Word]) -> None:
 def _add_propbank_roles(words: list[_Word]) -> None:
     for word in words:
         if word.relation in ("obl", "advmod", "nmod"):
-            word.function = next((FUNCTION_BY_LABEL[role] for role in word.fields[11:] if role in FUNCTION_BY_LABEL), None)
+            word.function = next(
+                (FUNCTION_BY_LABEL[role] for role in word.fields[11:] if role in FUNCTION_BY_LABEL), None
+            )
 
 
 def _add_entity_types(words: list[_Word]) -> None:

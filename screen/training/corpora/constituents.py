@@ -111,7 +111,9 @@ def _colours(verb: Node, complement: Node, wordnet: WordNet) -> bool:
     return bare and wordnet.lemma(verb.word.lower(), "verb") in WORDS["catenative"]
 
 
-def _place_of(node: Node, parent: Node, before: list[Node], after: list[Node], place: _Place, wordnet: WordNet) -> _Place:
+def _place_of(
+    node: Node, parent: Node, before: list[Node], after: list[Node], place: _Place, wordnet: WordNet
+) -> _Place:
     phrase = place.phrase
     apart = replace(place, phrase=None, function=None)
     if node.label == "EDITED":
@@ -130,7 +132,9 @@ def _place_of(node: Node, parent: Node, before: list[Node], after: list[Node], p
         partitive = node.spoken[0].word.lower() == "of"
         return replace(place, phrase=Phrase("noun", place.clause, completes=phrase)) if partitive else apart
     if phrase:
-        return replace(place, phrase=Phrase("noun", place.clause, phrase.function)) if _second_pp(node, before) else place
+        return (
+            replace(place, phrase=Phrase("noun", place.clause, phrase.function)) if _second_pp(node, before) else place
+        )
     if parent.label == "VP" and node.label == "NP" and not node.tags:
         second_object = bool(after) and after[0].label == "NP" and not after[0].tags
         return replace(apart, function="recipient" if second_object else "object")

@@ -30,10 +30,16 @@ def repairs(pairs: list[tuple[Sentence, Sentence]]) -> Iterator[Sentence]:
         end = editing = start + extra
         while editing > start and (said[editing - 1] in WORDS["editing"] or said[editing - 1] in ("tell", "me")):
             editing -= 1
-        while editing < end and said[editing] in _WEAK_EDITING_WORDS and said[editing + 1] not in ("mean", "meant", "that"):
+        while (
+            editing < end
+            and said[editing] in _WEAK_EDITING_WORDS
+            and said[editing + 1] not in ("mean", "meant", "that")
+        ):
             editing += 1
         for index in range(start, end):
             token = disfluent[index]
-            edit = "noise" if spell(token.text).noise == "filler" else "editing-term" if index >= editing else "reparandum"
+            edit = (
+                "noise" if spell(token.text).noise == "filler" else "editing-term" if index >= editing else "reparandum"
+            )
             disfluent[index] = token._replace(edit=edit)
         yield disfluent

@@ -26,7 +26,8 @@ def read_atis(path: Path, split: str, parsed: Iterable[Sentence] = ()) -> Iterat
     for text, line in zip(texts, tags, strict=True):
         slots = [tag[2:] for tag in line.split()]
         roles = [
-            mappings.ROLE_BY_ATIS_SLOT.get(slot) or mappings.ROLE_BY_ATIS_SLOT.get(slot.partition(".")[0]) for slot in slots
+            mappings.ROLE_BY_ATIS_SLOT.get(slot) or mappings.ROLE_BY_ATIS_SLOT.get(slot.partition(".")[0])
+            for slot in slots
         ]
         values = [None if slot.endswith(_RELATIVE_TIMES) else slot.rpartition(".")[2] or None for slot in slots]
         yield _with_slots(by_text.get(text) or unlabelled(text), roles, values)

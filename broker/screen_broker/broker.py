@@ -1,0 +1,80 @@
+"""The broker's socket loop."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from threading import Event
+
+import zmq
+
+from screen_broker import wire
+from screen_broker.errors import ProtocolError
+from screen_broker.routing import Router
+from screen_broker.security import Doorkeeper, Endpoint
+
+_BACKLOG = 256
+"""In messages, for each peer. One that falls further behind is dropped, and starts again."""
+_READS_AT_ONCE = 64
+
+
+class Broker:
+    def __init__(self, endpoint: Endpoint, router: Router) -> None:
+        self._router = router
+        with ExitStack() as stack:
+            context = stack.enter_context(zmq.Context())
+            self._doorkeeper = Doorkeeper(context, endpoint.keys) if endpoint.keys else None
+            if self._doorkeeper:
+                stack.callback(self._doorkeeper.close)
+            self._socket = socket = stack.enter_context(context.socket(zmq.ROUTER))
+            socket.linger, socket.router_mandatory = 0, True
+            socket.sndhwm, socket.rcvhwm, socket.maxmsgsize = _BACKLOG, _BACKLOG, wire.LARGEST_MESSAGE
+            endpoint.listen(socket)
+            self.address = socket.getsockopt_string(zmq.LAST_ENDPOINT)
+            self._resources = stack.pop_all()
+
+    def run(self, stop: Event, alive: Callable[[], None] = lambda: None) -> None:
+        """Serves until `stop` is set, and calls `alive` at every heartbeat."""
+        with self._resources:
+            poller = zmq.Poller()
+            poller.register(self._socket, zmq.POLLIN)
+            next_beat = 0.0
+            while not stop.is_set():
+                if poller.poll(max(next_beat - time.monotonic(), 0) * 1000 + 1):
+                    self._read()
+                now = time.monotonic()
+                if now >= next_beat:
+                    self._router.beat(now)
+                    alive()
+                    next_beat = now + wire.HEARTBEAT_SECONDS
+                self._write(now)
+
+    def _read(self) -> None:
+        now = time.monotonic()
+        for _ in range(_READS_AT_ONCE):
+            try:
+                address = self._socket.recv(zmq.DONTWAIT)
+            except zmq.Again:
+                return
+            frame = self._socket.recv(copy=False)
+            while frame.more:
+                frame = self._socket.recv(copy=False)
+            try:
+                token, message = wire.decode(frame.bytes)
+                if self._doorkeeper and isinstance(message, wire.Hello):
+                    role = self._doorkeeper.roles[str(frame.get("User-Id"))]
+                    if role != message.role:
+                        raise ProtocolError(f"this is a {role}'s key, and not a {message.role}'s")
+            except ProtocolError as error:
+                self._router.refuse(address, str(error))
+            else:
+                self._router.receive(address, token, message, now)
+
+    def _write(self, now: float) -> None:
+        for address, message in self._router.outgoing(now):
+            try:
+                self._socket.send(address, zmq.DONTWAIT | zmq.SNDMORE)
+                self._socket.send(wire.encode(message), zmq.DONTWAIT)
+            except zmq.ZMQError as error:
+                if error.errno not in (zmq.EAGAIN, zmq.EHOSTUNREACH):
+                    raise
+                self._router.drop(address)

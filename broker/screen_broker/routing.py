@@ -1,0 +1,250 @@
+"""The broker's decisions, with no I/O: who gets which message, and who has to start again."""
+
+import hashlib
+import secrets
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Literal
+
+from screen_broker import wire
+from screen_broker.peers import Client, Peer, Route, Tap, Worker
+from screen_broker.wire import FromBroker, Input, Reply
+
+IDLE_SECONDS = 60.0
+"""The parts forget a turn that has been silent for this long. Its client can still go on, from its checkpoint."""
+MOST_TURNS = 20_000
+"""How many open turns the parts remember for one client. Past that, they forget the one that was used longest ago."""
+
+
+class Router:
+    def __init__(self, parts: Sequence[str], idle_seconds: float = IDLE_SECONDS) -> None:
+        self._parts = list(parts)
+        self._idle_seconds = idle_seconds
+        self._identity = secrets.token_hex(8)
+        self._peers: dict[bytes, Peer] = {}
+        self._workers: list[Worker] = []
+        self._taps: list[Tap] = []
+        self._route_numbers = count()
+        self._hop_count = 0
+        self._outbox: deque[tuple[bytes, FromBroker]] = deque()
+        self._due: dict[Peer, None] = {}
+        """The peers for which something may be waiting."""
+
+    def receive(self, address: bytes, token: bytes, message: wire.ToBroker | FromBroker, now: float) -> None:
+        peer = self._peers.get(address)
+        if isinstance(message, wire.AskStatus):
+            self._outbox.append((address, self._status()))
+        elif peer is None and isinstance(message, wire.Hello):
+            self._admit(address, token, message, now)
+        elif peer is None or peer.token != token:
+            self._outbox.append((address, wire.Stranger()))
+        else:
+            peer.heard = now
+            match peer, message:
+                case Client(), wire.Inputs():
+                    for given in message.inputs:
+                        self._accept(peer, given, now)
+                case Worker(), wire.Results():
+                    self._pass_on(peer, message.results, now)
+                case _, wire.Bye():
+                    self.drop(address)
+                case _, wire.Pong():
+                    pass
+                case _:
+                    self.refuse(address, f"a {peer.hello.role} does not send {message.kind!r}")
+
+    def refuse(self, address: bytes, reason: str) -> None:
+        self.drop(address)
+        self._outbox.append((address, wire.Refusal(reason=reason)))
+
+    def drop(self, address: bytes) -> None:
+        """Forgets a peer. Whatever it was a part of starts again from the client's checkpoint."""
+        peer = self._peers.pop(address, None)
+        if peer is None:
+            return
+        if isinstance(peer, Tap):
+            self._taps.remove(peer)
+        if isinstance(peer, Worker):
+            self._workers.remove(peer)
+            self._ping_all()
+        held = set(peer.batch) if isinstance(peer, Worker) else set()
+        for route in list(peer.routes.values()):
+            self._close(route, "lost" if route in held else "reset")
+
+    def beat(self, now: float) -> None:
+        for peer in list(self._peers.values()):
+            if now - peer.heard > wire.SILENCE_SECONDS:
+                self.drop(peer.address)
+            elif isinstance(peer, Client):
+                while peer.routes and now - (oldest := next(iter(peer.routes.values()))).used > self._idle_seconds:
+                    self._close(oldest, "reset")
+        self._ping_all()
+
+    def outgoing(self, now: float) -> Iterator[tuple[bytes, FromBroker]]:
+        """Everything that is due, with one message for all that a peer has waiting. The caller may drop peers."""
+        while self._outbox or self._due:
+            if self._outbox:
+                yield self._outbox.popleft()
+                continue
+            peer, _ = self._due.popitem()
+            if self._peers.get(peer.address) is peer and (message := self._collect(peer, now)):
+                yield peer.address, message
+
+    def _collect(self, peer: Peer, now: float) -> FromBroker | None:
+        if isinstance(peer, Client) and peer.replies:
+            replies, peer.replies = peer.replies, []
+            return wire.Replies(replies=replies)
+        if isinstance(peer, Tap) and peer.hops:
+            hops, peer.hops = peer.hops, []
+            return wire.Hops(first=self._hop_count - len(hops), hops=hops)
+        if isinstance(peer, Worker) and not peer.batch and (peer.take_batch() or peer.closed):
+            closed, peer.closed, peer.sent = peer.closed, [], now
+            return wire.Jobs(jobs=[_job(route) for route in peer.batch], closed=closed)
+        return None
+
+    def _admit(self, address: bytes, token: bytes, hello: wire.Hello, now: float) -> None:
+        if hello.role == "worker" and hello.part not in self._parts:
+            self.refuse(address, f"this graph has no part {hello.part!r}; it has {', '.join(self._parts)}")
+            return
+        peer = {"client": Client, "worker": Worker, "tap": Tap}[hello.role](address, token, hello, now)
+        self._peers[address] = peer
+        if isinstance(peer, Tap):
+            self._taps.append(peer)
+        if isinstance(peer, Worker):
+            self._workers.append(peer)
+            self._ping_all()
+        else:
+            self._outbox.append((address, self._ping()))
+
+    def _accept(self, client: Client, given: Input, now: float) -> None:
+        if given.size > wire.LARGEST_INPUT:
+            return self._reply(
+                client, given, "failed", f"an input has {given.size:,} bytes; the limit is {wire.LARGEST_INPUT:,}"
+            )
+        if client.unanswered >= wire.MOST_INPUTS:
+            return self._reply(client, given, "failed", f"more than {wire.MOST_INPUTS} inputs are unanswered")
+        if given.opening and len(given.opening.states) not in (0, len(self._parts)):
+            return self._reply(client, given, "failed", "the checkpoint is of a graph with other parts")
+        route = self._open(client, given, given.opening) if given.opening else client.routes.get(given.turn)
+        if route is None or route.epoch != given.epoch:
+            return self._reply(client, given, "reset")
+        if route.input:
+            return self._reply(client, given, "failed", "the turn's previous input is still unanswered")
+        # The client's routes stay in the order of their last use.
+        client.routes[given.turn] = client.routes.pop(given.turn)
+        client.unanswered += 1
+        route.used, route.input, route.body, route.step, route.states = now, given, given.body, 0, []
+        self._copy_to_taps(route, given, "client")
+        return self._enqueue(route)
+
+    def _open(self, client: Client, given: Input, opening: wire.Opening) -> Route | None:
+        if old := client.routes.get(given.turn):
+            if old.epoch >= given.epoch:
+                return None
+            self._close(old, "reset")
+        if len(client.routes) >= MOST_TURNS:
+            self._close(next(iter(client.routes.values())), "reset")
+        chosen: dict[str, Worker] = {}
+        for worker in sorted(self._workers, key=lambda worker: len(worker.routes)):
+            if worker.hello.model == opening.model:
+                chosen.setdefault(worker.hello.part, worker)
+        if len(chosen) < len(self._parts):
+            return None
+        workers = [chosen[part] for part in self._parts]
+        route = Route(next(self._route_numbers), client, given.turn, given.epoch, opening.stream, workers)
+        client.routes[given.turn] = route
+        for worker in workers:
+            worker.routes[route.number] = route
+        return route
+
+    def _enqueue(self, route: Route) -> None:
+        worker = route.workers[route.step]
+        worker.waiting.setdefault(route.client, deque()).append(route)
+        self._due[worker] = None
+
+    def _pass_on(self, worker: Worker, results: list[wire.Result], now: float) -> None:
+        if [result.route for result in results] != [route.number for route in worker.batch]:
+            return self.refuse(worker.address, "the results do not answer the jobs one by one")
+        batch, worker.batch = worker.batch, []
+        worker.latency += (now - worker.sent - worker.latency) * (0.05 if worker.latency else 1)
+        self._due[worker] = None
+        for route, result in zip(batch, results, strict=True):
+            if route.input is None:
+                continue
+            if result.error is not None:
+                self._close(route, "failed", f"part {worker.hello.part}: {result.error}")
+                continue
+            route.body, route.step = result.body, route.step + 1
+            route.states += [result.state] if result.state else []
+            self._copy_to_taps(route, route.input, worker.hello.part)
+            if route.step < len(route.workers):
+                self._enqueue(route)
+            else:
+                self._finish(route, route.input)
+        return None
+
+    def _finish(self, route: Route, given: Input) -> None:
+        route.client.replies.append(Reply(*given[:3], "done", route.body, route.states or None))
+        self._due[route.client] = None
+        route.client.unanswered -= 1
+        route.input, route.body, route.states = None, b"", []
+        if given.last:
+            self._forget(route)
+
+    def _close(self, route: Route, outcome: Literal["reset", "lost", "failed"], error: str = "") -> None:
+        if route.input:
+            self._reply(route.client, route.input, outcome, error)
+            route.client.unanswered -= 1
+            route.input = None
+        self._forget(route)
+        for worker in route.workers:
+            worker.closed.append(route.number)
+            self._due[worker] = None
+
+    def _forget(self, route: Route) -> None:
+        del route.client.routes[route.turn]
+        for worker in route.workers:
+            del worker.routes[route.number]
+
+    def _reply(
+        self, client: Client, given: Input, outcome: Literal["reset", "lost", "failed"], error: str = ""
+    ) -> None:
+        client.replies.append(Reply(*given[:3], outcome, error=error))
+        self._due[client] = None
+
+    def _copy_to_taps(self, route: Route, given: Input, sender: str) -> None:
+        self._hop_count += 1
+        for tap in self._taps:
+            # The token is the client's secret, so a tap gets only its hash.
+            client = hashlib.sha256(route.client.token).hexdigest()[:12]
+            tap.hops.append(wire.Hop(time.time(), client, route.turn, route.stream, given.number, sender, route.body))
+            self._due[tap] = None
+
+    def _ping(self) -> wire.Ping:
+        models: dict[str, list[str]] = {}
+        for worker in self._workers:
+            models.setdefault(worker.hello.model, []).append(worker.hello.part)
+        unsent = max([len(tap.hops) for tap in self._taps], default=0)
+        return wire.Ping(broker=self._identity, parts=self._parts, models=models, hops=self._hop_count - unsent)
+
+    def _ping_all(self) -> None:
+        ping = self._ping()
+        self._outbox.extend((address, ping) for address in self._peers)
+
+    def _status(self) -> wire.Status:
+        workers = sorted(self._workers, key=lambda worker: self._parts.index(worker.hello.part))
+        return wire.Status(
+            parts=self._parts,
+            ready=any(set(served) == set(self._parts) for served in self._ping().models.values()),
+            clients=sum(isinstance(peer, Client) for peer in self._peers.values()),
+            workers=[worker.status() for worker in workers],
+        )
+
+
+def _job(route: Route) -> wire.Job:
+    given = route.input
+    assert given is not None
+    state = given.opening.states[route.step] if given.opening and given.opening.states else None
+    return wire.Job(route.number, route.body, state, given.checkpoint, given.last)

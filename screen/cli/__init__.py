@@ -1,0 +1,53 @@
+"""The `screen-slu` command."""
+
+import io
+import os
+import sys
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+# A command's module loads only when it runs, so `status` starts without NumPy and `analyze` without ZeroMQ.
+_COMMANDS = {
+    "analyze": "analyzing",
+    "clean": "analyzing",
+    "stream": "analyzing",
+    "up": "serving",
+    "broker": "serving",
+    "worker": "serving",
+    "keys": "serving",
+    "status": "serving",
+    "feed": "feeding",
+    "tap": "tapping",
+    "replay": "tapping",
+    "train": "learning",
+    "evaluate": "learning",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(f"screen.cli.{_COMMANDS[cmd_name]}:{cmd_name}") if cmd_name in _COMMANDS else None
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Our matrices are small: more BLAS threads only spin, and take the other workers' cores.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        return super().main(*args, **kwargs)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from screen.cli.common import failures_in_one_line
+
+        with failures_in_one_line():
+            return super().invoke(ctx)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="screen-slu")
+def main() -> None:
+    """Turns spontaneous speech into what the speaker meant, word by word."""

@@ -1,0 +1,52 @@
+"""What the commands that use sockets share: the broker's address, and stopping cleanly."""
+
+import asyncio
+import os
+import signal
+from collections.abc import Callable, Coroutine
+from functools import wraps
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+import click
+
+from screen_broker.security import DEFAULT_ADDRESS, Endpoint
+
+
+def endpoint_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command an `endpoint`."""
+
+    @click.option("--address", default=DEFAULT_ADDRESS, envvar="SCREEN_ADDRESS", help="The broker's address.")
+    @click.option("--keys", type=Path, envvar="SCREEN_KEYS", metavar="FOLDER", help="Keys, needed beyond loopback.")
+    @wraps(command)
+    def with_endpoint(address: str, keys: Path | None, **options: Any) -> None:
+        command(endpoint=Endpoint(address, keys), **options)
+
+    return with_endpoint
+
+
+def on_stop(stop: Callable[[], object], child: bool = False) -> None:
+    """Calls `stop` at Ctrl-C or SIGTERM, and in a child of `up` when its standard input closes."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop())
+
+    def watch_parent() -> None:
+        os.read(0, 1)
+        stop()
+
+    if child:
+        Thread(target=watch_parent, daemon=True).start()
+
+
+def run_until_stopped(work: Coroutine[Any, Any, None], child: bool = False) -> bool:
+    """Returns whether the work came to its own end."""
+    # zmq.asyncio needs the selector loop, which is not the default on Windows.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        loop = runner.get_loop()
+        task = loop.create_task(work)
+        on_stop(lambda: loop.is_closed() or task.cancelling() or loop.call_soon_threadsafe(task.cancel), child)
+        loop.run_until_complete(asyncio.wait([task]))
+    if not task.cancelled():
+        task.result()
+    return not task.cancelled()

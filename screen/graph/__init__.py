@@ -1,0 +1,1 @@
+"""The parts as ZeroMQ workers: serving them, starting them, and using them."""

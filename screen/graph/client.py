@@ -1,0 +1,185 @@
+"""The Analyzer's calls, awaited, on the worker graph."""
+
+import asyncio
+import os
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import asynccontextmanager
+from itertools import count
+from pathlib import Path
+
+from screen.dictation import Dictation, Spoken
+from screen.graph import codec
+from screen.records import Event, Utterance
+from screen.transcript import Transcript
+from screen.turns import DEFAULT_STREAM, Turn, in_pieces
+from screen_broker import client as broker_client
+from screen_broker.client import PATIENCE_SECONDS
+from screen_broker.errors import StreamError
+from screen_broker.security import DEFAULT_ADDRESS, Endpoint
+from screen_modules.messages import MOST_WORDS, UNHEARD, Framed, Hypotheses
+
+CHECKPOINT_WORDS = 128
+"""After this many words or inputs the parts hand over their states, which bounds the work of a recovery."""
+READ_AHEAD_WORDS = 2048
+
+Pace = Callable[[Turn], AsyncIterator[Hypotheses]]
+"""Gives a turn's messages, each when it is due."""
+
+
+@asynccontextmanager
+async def connect(
+    address: str = DEFAULT_ADDRESS, *, keys: str | os.PathLike[str] | None = None, patience: float = PATIENCE_SECONDS
+) -> AsyncIterator["Client"]:
+    """`keys` is a folder made by `screen-slu keys`. A call waits `patience` seconds for a missing part or broker."""
+    async with broker_client.Client(Endpoint(address, Path(keys) if keys else None), patience) as connection:
+        yield Client(connection)
+
+
+async def at_once(turn: Turn) -> AsyncIterator[Hypotheses]:
+    for message in turn.hypotheses():
+        yield message
+
+
+class Client:
+    def __init__(self, connection: broker_client.Client) -> None:
+        self._connection = connection
+
+    async def analyze(self, text: str) -> Utterance:
+        (utterance,) = [utterance async for utterance in self._analyze(Turn.of_text(text), at_once)]
+        return utterance
+
+    async def clean(self, text: str) -> str:
+        return (await self.analyze(text)).clean
+
+    def pipe(self, texts: Iterable[str]) -> AsyncIterator[Utterance]:
+        """One utterance for each text, in order. Many texts are under way at a time."""
+        if isinstance(texts, str):
+            raise TypeError("pipe() takes several texts; for one, call analyze()")
+        return self.utterances(map(Turn.of_text, texts))
+
+    def stream(
+        self, name: str = DEFAULT_STREAM, *, speaker: str | None = None, ids: Iterator[int] | None = None
+    ) -> "AsyncStream":
+        return AsyncStream(self._connection, Turn([], stream=name, speaker=speaker), ids or count())
+
+    async def utterances(
+        self, turns: Iterable[Turn], pace: Pace = at_once, read_ahead: bool = True
+    ) -> AsyncIterator[Utterance]:
+        """The utterances of whole turns, in order."""
+        running: deque[tuple[int, asyncio.Task[None], asyncio.Queue[Utterance | None]]] = deque()
+        size = 0
+
+        async def analyze(turn: Turn, results: asyncio.Queue[Utterance | None]) -> None:
+            try:
+                async for utterance in self._analyze(turn, pace):
+                    results.put_nowait(utterance)
+            finally:
+                results.put_nowait(None)
+
+        async def drain(down_to: int) -> AsyncIterator[Utterance]:
+            nonlocal size
+            while size > down_to:
+                weight, task, results = running[0]
+                while utterance := await results.get():
+                    yield utterance
+                await task
+                running.popleft()
+                size -= weight
+
+        try:
+            for turn in turns:
+                weight, results = min(len(turn.words), MOST_WORDS) + 1, asyncio.Queue[Utterance | None]()
+                running.append((weight, asyncio.create_task(analyze(turn, results)), results))
+                size += weight
+                async for utterance in drain(READ_AHEAD_WORDS * read_ahead):
+                    yield utterance
+            async for utterance in drain(0):
+                yield utterance
+        finally:
+            for _, task, _ in running:
+                task.cancel()
+            await asyncio.gather(*(task for _, task, _ in running), return_exceptions=True)
+
+    async def _analyze(self, turn: Turn, pace: Pace) -> AsyncIterator[Utterance]:
+        transcript, remote = Transcript(turn), _RemoteTurn(self._connection, turn.stream, None)
+        async for message in pace(turn):
+            for utterance in transcript.utterances(await remote.answer(message)):
+                yield utterance
+
+
+class AsyncStream:
+    """One speaker's words as they come. Each call returns the events that it causes.
+
+    A call takes its words even if it is cancelled or raises UnavailableError. Their events come with the next call.
+    """
+
+    def __init__(self, connection: broker_client.Client, who: Turn, ids: Iterator[int]) -> None:
+        self._connection, self._who, self._ids = connection, who, ids
+        self._dictation = Dictation()
+        self._unsent: deque[Hypotheses] = deque()
+        self._events: list[Event] = []
+        self._lock = asyncio.Lock()
+        self._start_turn(model=None)
+
+    async def push(
+        self, word: str, start: float | None = None, end: float | None = None, confidence: float | None = None
+    ) -> list[Event]:
+        """Adds one fixed word, in place of any draft."""
+        return await self._send(self._dictation.push(word, (start, end, confidence)))
+
+    async def update(self, words: Spoken, final: bool = False) -> list[Event]:
+        """Sets the recognizer's draft of what follows the fixed words. `final` fixes it."""
+        return await self._send(self._dictation.update(words, final))
+
+    async def end(self) -> list[Event]:
+        """Ends the turn: fixes any draft and commits every word. The stream can go on with a new turn."""
+        return await self._send(self._dictation.end())
+
+    async def _send(self, messages: list[Hypotheses]) -> list[Event]:
+        self._unsent += messages
+        async with self._lock:
+            while self._unsent:
+                try:
+                    answer = await self._remote.answer(self._unsent[0])
+                except StreamError:
+                    if self._unsent.popleft().end:
+                        self._start_turn(self._remote.model)
+                    raise
+                self._events += self._transcript.events(answer)
+                if self._unsent.popleft().end:
+                    self._start_turn(self._remote.model)
+            events, self._events = self._events, []
+            return events
+
+    def _start_turn(self, model: str | None) -> None:
+        self._remote = _RemoteTurn(self._connection, self._who.stream, model)
+        self._transcript = Transcript(self._who, self._ids)
+
+
+class _RemoteTurn:
+    def __init__(self, connection: broker_client.Client, stream: str, model: str | None) -> None:
+        self._turn = connection.turn(stream, model, _compacted)
+        self._since_checkpoint = 0
+
+    @property
+    def model(self) -> str | None:
+        return self._turn.model
+
+    async def answer(self, message: Hypotheses) -> Framed:
+        load = self._since_checkpoint + (1 if message.draft else max(len(message.words), 1))
+        checkpoint = load >= CHECKPOINT_WORDS and not message.end
+        body = await self._turn.exchange(codec.pack(message), checkpoint=checkpoint, last=message.end)
+        self._since_checkpoint = 0 if checkpoint else load
+        return codec.unpack(body, Framed)
+
+
+def _compacted(bodies: list[bytes]) -> list[bytes]:
+    """The fixed words in one message, and the last draft in another: labels do not depend on how words arrive."""
+    if not bodies:
+        return []
+    messages = [codec.unpack(body, Hypotheses) for body in bodies]
+    fixed = [message for message in messages if not message.draft]
+    words = [word for message in fixed for word in message.words]
+    acoustics = [heard for message in fixed for heard in message.acoustics or [UNHEARD] * len(message.words)]
+    return [*map(codec.pack, in_pieces(words, acoustics)), *bodies[-1:] * messages[-1].draft]

@@ -1,0 +1,43 @@
+"""The parts' messages and states as the bytes that the broker carries."""
+
+from typing import Any, TypeVar
+
+import msgpack
+import numpy as np
+from pydantic import BaseModel
+
+from screen_modules.messages import Message
+
+AnyMessage = TypeVar("AnyMessage", bound=Message)
+
+_TABLE = 1
+
+
+def pack(message: Message) -> bytes:
+    return msgpack.packb(message, default=_fields)
+
+
+def unpack(body: bytes, kind: type[AnyMessage]) -> AnyMessage:
+    return kind.model_validate(msgpack.unpackb(body))
+
+
+def pack_state(state: object) -> bytes:
+    return msgpack.packb(state, default=_pack_table)
+
+
+def unpack_state(saved: bytes) -> Any:
+    """Plain lists and arrays, which the caller validates into its own types."""
+    return msgpack.unpackb(saved, ext_hook=_unpack_table)
+
+
+def _fields(message: BaseModel) -> dict[str, Any]:
+    return message.__dict__
+
+
+def _pack_table(table: np.ndarray[Any, Any]) -> msgpack.ExtType:
+    return msgpack.ExtType(_TABLE, msgpack.packb((table.shape, table.astype("<f4").tobytes())))
+
+
+def _unpack_table(code: int, packed: bytes) -> np.ndarray[Any, Any]:
+    shape, values = msgpack.unpackb(packed)
+    return np.frombuffer(values, "<f4").reshape(shape)

@@ -1,0 +1,152 @@
+"""Reads tapped messages as the decisions of the papers' modules."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgpack
+
+from screen.graph import codec
+from screen.records import Record
+from screen_broker.wire import Hop
+from screen_modules import categories as inventories
+from screen_modules.arrays import Floats
+from screen_modules.categories import BASIC, CATEGORIES, OUTPUTS, REPAIRS, Outputs, units, width
+from screen_modules.correction.equality import EQUALITIES
+from screen_modules.messages import Categorized, Corrected, Framed, Segmented, Sequenced, rows_of
+from screen_modules.spelling import spell
+
+_CATEGORY_MODULES = dict(
+    zip(CATEGORIES, ("BAS-SYN-DIS", "BAS-SEM-DIS", "ABS-SYN-CAT", "ABS-SEM-CAT", "PHRASE-START?"), strict=True)
+)
+_EQUALITY_MODULES = {name: index for index, name in enumerate(EQUALITIES) if name.endswith("-EQ?")}
+MODULES = {
+    "speech": ("CON-SEQU-HYPS", "BAS-SYN-PRE", "BAS-SEM-PRE", "LEX-WORD-PRE", "SYN-SPEECH-ERROR", "SEM-SPEECH-ERROR"),
+    "category": tuple(_CATEGORY_MODULES.values()),
+    "correction": ("PAUSE?", "INTERJECTION?", *_EQUALITY_MODULES, "PAUSE-ERROR?", "WORD-ERROR?", "PHRASE-ERROR?"),
+    "subclause": ("GEN-FRAME?",),
+    "case-frame": ("SLOT-FINDING", "VERB-ERROR?", "SLOT-ERROR?"),
+}
+_REMEMBERED_WORDS = 400
+_REMEMBERED_TURNS = 20_000
+
+Finding = tuple[str, int, Any, float | None]
+"""A module, the position of a word, what it decided, and how strongly."""
+
+
+@dataclass(frozen=True, slots=True)
+class Decision(Record):
+    time: float
+    stream: str
+    part: str
+    module: str
+    position: int | None
+    word: str | None
+    """None for a word that was said before the tap was attached."""
+    decision: Any
+    activation: float | None
+
+
+class Decisions:
+    """Remembers each turn's latest words, because a decision on an earlier word names only its position."""
+
+    def __init__(self) -> None:
+        self._turns: dict[tuple[str, int], dict[int, str]] = {}
+
+    def of(self, hop: Hop) -> Iterator[Decision]:
+        if hop.sender == "client":
+            return
+        if hop.sender not in _READERS:
+            fields = {
+                name: value for name, value in msgpack.unpackb(hop.body).items() if name not in Framed.model_fields
+            }
+            yield Decision(hop.time, hop.stream, hop.sender, hop.sender.upper(), None, None, repr(fields), None)
+            return
+        kind, read = _READERS[hop.sender]
+        message = codec.unpack(hop.body, kind)
+        words = self._words(hop, message)
+        for module, position, decision, activation in read(message):
+            strength = None if activation is None else round(activation, 3)
+            yield Decision(hop.time, hop.stream, hop.sender, module, position, words.get(position), decision, strength)
+
+    def _words(self, hop: Hop, message: Sequenced) -> dict[int, str]:
+        words = self._turns.pop((hop.client, hop.turn), {})
+        words.update(enumerate(message.path.words, message.path.start))
+        while len(words) > _REMEMBERED_WORDS:
+            del words[next(iter(words))]
+        if not (message.path.end and isinstance(message, Framed)):
+            self._turns[hop.client, hop.turn] = words
+        if len(self._turns) > _REMEMBERED_TURNS:
+            del self._turns[next(iter(self._turns))]
+        return words
+
+
+def _winner(row: Floats, outputs: Outputs, question: str) -> tuple[Any, float]:
+    activations = row[units(outputs)[question]]
+    return outputs[question][activations.argmax()], float(activations.max())
+
+
+def _speech(message: Sequenced) -> Iterator[Finding]:
+    path = message.path
+    rows = zip(rows_of([path.predictions], width(BASIC)), rows_of([path.plausibility], 4).tolist(), strict=True)
+    for at, (expected, (_, syntactic, semantic, lexical)) in enumerate(rows, path.start):
+        yield "CON-SEQU-HYPS", at, "fixed" if at < path.fixed else "draft", None
+        yield "BAS-SYN-PRE", at, *_winner(expected, BASIC, "basic_syn")
+        yield "BAS-SEM-PRE", at, *_winner(expected, BASIC, "basic_sem")
+        yield "LEX-WORD-PRE", at, "expected" if lexical > 0 else "unexpected", lexical
+        yield "SYN-SPEECH-ERROR", at, "plausibility", syntactic
+        yield "SEM-SPEECH-ERROR", at, "plausibility", semantic
+
+
+def _category(message: Categorized) -> Iterator[Finding]:
+    for at, row in enumerate(rows_of([message.categories.activations], width(CATEGORIES)), message.path.start):
+        for question, module in _CATEGORY_MODULES.items():
+            yield module, at, *_winner(row, CATEGORIES, question)
+
+
+def _correction(message: Corrected) -> Iterator[Finding]:
+    path, corrections = message.path, message.corrections
+    equalities = rows_of([message.equalities], len(EQUALITIES))
+    reach = len(equalities) // max(len(path.words), 1)
+    for offset, (word, pause) in enumerate(
+        zip(path.words, rows_of([path.plausibility], 4)[:, 0].tolist(), strict=True)
+    ):
+        at, noise = path.start + offset, spell(word).noise
+        yield "PAUSE?", at, noise == "pause" or (pause > 0 and f"after {pause:.2f} s"), None
+        yield "INTERJECTION?", at, noise == "filler", None
+        behind = equalities[offset * reach :][: min(reach, at)]
+        for module, index in _EQUALITY_MODULES.items():
+            equal = (behind[:, index] > 0).nonzero()[0]
+            strength = float(behind[:, index].max()) if len(behind) else None
+            yield module, at, (at - 1 - equal).tolist(), strength
+    rows = rows_of([corrections.activations], len(REPAIRS)).tolist()
+    for at, (error, row) in enumerate(zip(corrections.errors, rows, strict=True), corrections.start):
+        by_spelling = error in ("pause", "filler", "fragment")
+        of_word, of_phrase = row[1] + row[2], sum(row[3:])
+        yield "PAUSE-ERROR?", at, by_spelling and error, None
+        yield "WORD-ERROR?", at, not by_spelling and of_word >= of_phrase and (error or False), of_word
+        yield "PHRASE-ERROR?", at, not by_spelling and of_word < of_phrase and (error or False), of_phrase
+
+
+def _subclause(message: Segmented) -> Iterator[Finding]:
+    rows = rows_of([message.clauses.activations], len(inventories.BOUNDARIES))
+    for at, (boundary, row) in enumerate(zip(message.clauses.boundaries, rows, strict=True), message.clauses.start):
+        yield "GEN-FRAME?", at, boundary, float(row[inventories.BOUNDARIES.index(boundary)])
+
+
+def _case_frame(message: Framed) -> Iterator[Finding]:
+    rows = rows_of([message.slots.activations], width(OUTPUTS["case_frame"]))
+    for at, (role, row) in enumerate(zip(message.slots.roles, rows, strict=True), message.slots.start):
+        yield "SLOT-FINDING", at, role, role and _winner(row, OUTPUTS["case_frame"], "role")[1]
+    for frame in message.frames:
+        yield "VERB-ERROR?", frame.start, [error for error in frame.errors if ":" not in error], None
+        yield "SLOT-ERROR?", frame.start, [error for error in frame.errors if ":" in error], None
+
+
+_READERS: dict[str, tuple[type[Sequenced], Callable[[Any], Iterator[Finding]]]] = {
+    "speech": (Sequenced, _speech),
+    "category": (Categorized, _category),
+    "correction": (Corrected, _correction),
+    "subclause": (Segmented, _subclause),
+    "case-frame": (Framed, _case_frame),
+}
