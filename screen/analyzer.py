@@ -9,7 +9,7 @@ from screen.dictation import Dictation, Spoken
 from screen.model_files import ModelSource, load_model
 from screen.records import Event, Utterance
 from screen.transcript import Transcript
-from screen.turns import DEFAULT_STREAM, Turn
+from screen.turns import DEFAULT_STREAM, Turn, until_error
 from screen_modules.graph import GRAPH, Graph
 from screen_modules.messages import MOST_WORDS, Framed, Hypotheses
 
@@ -49,18 +49,16 @@ class Analyzer:
         """The utterances of whole turns, in order."""
         batch: list[Turn] = []
         size = 0
-        try:
-            for turn in turns:
-                batch.append(turn)
-                size += min(len(turn.words), MOST_WORDS) + 1
-                if size >= batch_words or len(turn.words) > 8 * MOST_WORDS:
-                    full, batch, size = batch, [], 0
-                    yield from self._together(full)
-        except Exception:
-            # The turns that were read before a bad one are still due.
-            yield from self._together(batch)
-            raise
+        errors: list[Exception] = []
+        for turn in until_error(turns, errors):
+            batch.append(turn)
+            size += min(len(turn.words), MOST_WORDS) + 1
+            if size >= batch_words:
+                yield from self._together(batch)
+                batch, size = [], 0
         yield from self._together(batch)
+        for error in errors:
+            raise error
 
     def advance(self, states: Sequence[States], inputs: Sequence[Hypotheses]) -> tuple[list[States], Sequence[Framed]]:
         """One step of the whole graph, for each of several streams."""

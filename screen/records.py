@@ -12,20 +12,20 @@ from screen_modules.messages import rows_of
 _Speaker = Annotated[str | None, Field(exclude_if=lambda speaker: speaker is None)]
 
 
-@cache
-def _serializer(kind: type) -> Any:
-    return TypeAdapter(kind).serializer
-
-
 class Record:
     __slots__ = ()
 
+    @classmethod
+    @cache
+    def _serializer(cls) -> Any:
+        return TypeAdapter(cls).serializer
+
     def to_dict(self) -> dict[str, Any]:
-        fields: dict[str, Any] = _serializer(self.__class__).to_python(self, mode="json")
+        fields: dict[str, Any] = self._serializer().to_python(self, mode="json")
         return fields
 
     def to_json(self) -> str:
-        encoded: bytes = _serializer(self.__class__).to_json(self)
+        encoded: bytes = self._serializer().to_json(self)
         return encoded.decode()
 
 

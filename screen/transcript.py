@@ -131,7 +131,7 @@ class Transcript:
         end = stop = following.start - self._first
         while end and not self._words[end - 1].kept:
             end -= 1
-        if not end:
+        if not end or not following.opens_utterance:
             return stop
         return next((at + 1 for at in range(end - 1, stop) if stop_mark(self._texts[at])), end)
 

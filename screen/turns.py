@@ -1,7 +1,7 @@
 """A speaker's turn, and the messages that carry its words to the speech interface."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from pydantic import ValidationError
@@ -36,6 +36,14 @@ class Turn:
 
     def hypotheses(self, size: int = MOST_WORDS) -> Iterator[Hypotheses]:
         return in_pieces(self.words, self.acoustics, size, end=True)
+
+
+def until_error(turns: Iterable[Turn], errors: list[Exception]) -> Iterator[Turn]:
+    """Ends at a bad turn and keeps its error, so that the turns read ahead of it can be finished first."""
+    try:
+        yield from turns
+    except Exception as error:
+        errors.append(error)
 
 
 def split_words(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from math import ceil
 from threading import Event
 
 import zmq
@@ -39,7 +40,7 @@ class Broker:
             poller.register(self._socket, zmq.POLLIN)
             next_beat = 0.0
             while not stop.is_set():
-                if poller.poll(max(next_beat - time.monotonic(), 0) * 1000 + 1):
+                if poller.poll(ceil(max(next_beat - time.monotonic(), 0) * 1000)):
                     self._read()
                 now = time.monotonic()
                 if now >= next_beat:

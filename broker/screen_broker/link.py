@@ -73,9 +73,10 @@ class Link:
                     raise
                 finally:
                     self._socket = None
-            if give_up and time.monotonic() > deadline:
+            if not give_up:
+                self._handle(None)
+            elif time.monotonic() > deadline:
                 raise no_broker(self.endpoint)
-            self._handle(None)
 
     async def _converse(self, socket: zmq.asyncio.Socket) -> bool:
         """Returns whether the broker ever answered."""

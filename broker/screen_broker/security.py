@@ -42,7 +42,7 @@ class Endpoint:
         try:
             socket.connect(self._for(socket))
         except zmq.ZMQError as error:
-            raise GraphError(f"cannot connect to {self.address}: {os.strerror(error.errno)}") from None
+            raise GraphError(f"cannot connect to {self.address}: {os.strerror(error.errno or 0)}") from None
 
     def listen(self, socket: zmq.Socket[Any]) -> None:
         if self.keys:
@@ -51,7 +51,7 @@ class Endpoint:
         try:
             socket.bind(self._for(socket))
         except zmq.ZMQError as error:
-            raise GraphError(f"cannot listen on {self.address}: {os.strerror(error.errno)}") from None
+            raise GraphError(f"cannot listen on {self.address}: {os.strerror(error.errno or 0)}") from None
 
     def _for(self, socket: zmq.Socket[Any]) -> str:
         socket.ipv6 = "://[" in self.address

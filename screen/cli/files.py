@@ -43,6 +43,7 @@ class Sources:
             raise click.UsageError("give files, - for standard input, or --text")
         try:
             self._encoding = codecs.lookup(encoding).name
+            "".encode(encoding)
         except LookupError:
             raise InputError(f"--encoding: {encoding!r} is not a known encoding") from None
         self._files, self._text, self._format = files, text, format_name

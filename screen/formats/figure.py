@@ -12,23 +12,20 @@ from screen.terminal import printable
 
 _SQUARES = ((0.8, "■"), (0.5, "▪"), (0.0, "·"))
 # So that the figure fits in 80 columns.
-_SHORT = {"prepositional-group": "prep", "conjunction-group": "conj", "interjection-group": "interj"}
+_SHORT = {"prepositional": "prep", "conjunction": "conj", "interjection": "interj", "adverbial": "adverb"}
 _COLUMNS = {"basic_syn": "BAS-SYN", "abstract_syn": "ABS-SYN", "basic_sem": "BAS-SEM", "abstract_sem": "ABS-SEM"}
 
 
 def draw(utterance: Utterance) -> Iterator[RenderableType]:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=0)
-    for heading in ("WORD", *_COLUMNS.values(), "START?", "DELETED"):
-        table.add_column(heading, overflow="fold")
+    table.add_column("WORD", overflow="fold")
+    for heading in (*_COLUMNS.values(), "START", "DELETED"):
+        table.add_column(heading, no_wrap=True)
     for index, word in enumerate(utterance.words):
         activations = utterance.activations(index)
-        categories = {name: getattr(word, name) for name in _COLUMNS}
         table.add_row(
             Text.assemble((printable(word.text), "bold" if word.kept else "strike")),
-            *(
-                f"{_square(activations[name][category])} {_SHORT.get(category, category.removesuffix('-group'))}"
-                for name, category in categories.items()
-            ),
+            *(_cell(getattr(word, name), activations[name]) for name in _COLUMNS),
             _square(activations["phrase_start"][True]) if word.phrase_start else "□",
             word.error,
             style=None if word.kept else "dim",
@@ -44,6 +41,11 @@ def draw(utterance: Utterance) -> Iterator[RenderableType]:
         yield slots
     speaker = f"{utterance.speaker}: " if utterance.speaker else ""
     yield Text.assemble("\n", printable(speaker), (printable(utterance.clean), "bold green"), "\n")
+
+
+def _cell(category: str, activations: dict[str | bool, float]) -> str:
+    name = category.removesuffix("-group")
+    return f"{_square(activations[category])} {_SHORT.get(name, name)}"
 
 
 def _square(activation: float) -> str:

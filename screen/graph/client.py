@@ -12,7 +12,7 @@ from screen.dictation import Dictation, Spoken
 from screen.graph import codec
 from screen.records import Event, Utterance
 from screen.transcript import Transcript
-from screen.turns import DEFAULT_STREAM, Turn, in_pieces
+from screen.turns import DEFAULT_STREAM, Turn, in_pieces, until_error
 from screen_broker import client as broker_client
 from screen_broker.client import PATIENCE_SECONDS
 from screen_broker.errors import StreamError
@@ -69,6 +69,7 @@ class Client:
         """The utterances of whole turns, in order."""
         running: deque[tuple[int, asyncio.Task[None], asyncio.Queue[Utterance | None]]] = deque()
         size = 0
+        errors: list[Exception] = []
 
         async def analyze(turn: Turn, results: asyncio.Queue[Utterance | None]) -> None:
             try:
@@ -88,7 +89,7 @@ class Client:
                 size -= weight
 
         try:
-            for turn in turns:
+            for turn in until_error(turns, errors):
                 weight, results = min(len(turn.words), MOST_WORDS) + 1, asyncio.Queue[Utterance | None]()
                 running.append((weight, asyncio.create_task(analyze(turn, results)), results))
                 size += weight
@@ -96,6 +97,8 @@ class Client:
                     yield utterance
             async for utterance in drain(0):
                 yield utterance
+            for error in errors:
+                raise error
         finally:
             for _, task, _ in running:
                 task.cancel()

@@ -6,6 +6,7 @@ import msgpack
 import numpy as np
 from pydantic import BaseModel
 
+from screen_broker.errors import ProtocolError
 from screen_modules.messages import Message
 
 AnyMessage = TypeVar("AnyMessage", bound=Message)
@@ -18,7 +19,10 @@ def pack(message: Message) -> bytes:
 
 
 def unpack(body: bytes, kind: type[AnyMessage]) -> AnyMessage:
-    return kind.model_validate(msgpack.unpackb(body))
+    try:
+        return kind.model_validate(msgpack.unpackb(body))
+    except ValueError:
+        raise ProtocolError(f"a {kind.__name__} message is damaged") from None
 
 
 def pack_state(state: object) -> bytes:

@@ -150,4 +150,4 @@ def _pauses(
     seconds = (random.random(kept.shape) < chance) * random.exponential(np.where(opens_utterance, 0.9, 0.4))
     seconds = np.maximum(seconds, np.roll(is_pause, 1, axis=1) * PAUSE_TOKEN_SECONDS)
     seconds[:, 0] = 0
-    return seconds.astype(np.float32)
+    return np.array(seconds, np.float32)

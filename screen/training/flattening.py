@@ -57,14 +57,14 @@ class Leaf:
 
 def flatten(leaves: list[Leaf], wordnet: WordNet) -> Sentence:
     words = [leaf for leaf in leaves if leaf.syn]
-    for leaf in words:
-        leaf.phrase.leaves.append(leaf)
+    for word in words:
+        word.phrase.leaves.append(word)
     for phrase in dict.fromkeys(leaf.phrase for leaf in words):
         _find_senses(phrase, wordnet)
     # A conjunction opens the clause that it introduces.
-    for after, leaf in pairwise(reversed(words)):
-        if leaf.phrase.kind == "conjunction":
-            leaf.phrase.clause = after.phrase.clause
+    for after, word in pairwise(reversed(words)):
+        if word.phrase.kind == "conjunction":
+            word.phrase.clause = after.phrase.clause
 
     sentence: Sentence = []
     previous: Leaf | None = None

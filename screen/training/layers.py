@@ -42,7 +42,7 @@ class WordVectors(nn.Module):
         self.categories = nn.Parameter(torch.randn(width(BASIC), size) * 0.1)
 
     def own(self, entry: Tensor) -> Tensor:
-        return self.adapter(self.pretrained[entry]).float() + functional.embedding(
+        return functional.linear(self.pretrained[entry], self.adapter.weight).float() + functional.embedding(
             self._learned_row[entry], self.learned
         )
 
@@ -54,7 +54,7 @@ class WordVectors(nn.Module):
             chance = self.forgetting[entry]
             entry, possible = entry.where(draw > chance, 0), possible * (draw > chance / 2)[..., None]
         affixes = functional.embedding_bag(batch.affixes.flatten(0, 1), self.affixes, mode="sum")
-        return self.own(entry) + affixes.unflatten(0, entry.shape) + possible @ self.categories
+        return self.own(entry) + affixes.view(*entry.shape, -1) + possible @ self.categories
 
     def tables(self) -> dict[str, Tensor]:
         words = self.own(torch.arange(len(self.pretrained)))

@@ -28,5 +28,5 @@ class Pretrained:
     def vectors(self, words: list[str]) -> Tensor:
         """Zeros for a word that is not one piece. A contraction has the vector of its first part."""
         rows = torch.tensor([self.pieces.get(word.partition("'")[0], -1) for word in words])
-        vectors = functional.normalize(self._table[rows], dim=1) * self._table.shape[1] ** 0.5
+        vectors: Tensor = functional.normalize(self._table[rows], dim=1) * self._table.shape[1] ** 0.5
         return vectors * (rows >= 0)[:, None] * 0.7

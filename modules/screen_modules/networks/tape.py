@@ -41,19 +41,19 @@ class Layout:
         self._first_new = ends - self._counts
         self._words = _ranges(ends - lengths, lengths)
         self._new_words = _ranges(self._first_new, self._counts)
-        self._line = np.full(ends[-1] + reach, self.new.stop)
+        self._line: Indices = np.full(ends[-1] + reach, self.new.stop)
         self._line[_ranges(ends - lengths, self._remembered)] = np.arange(self.new.start)
         self._line[self._new_words] = np.arange(self.new.start, self.new.stop)
 
     @cached_property
     def behind(self) -> Indices:
         """For each new word, the rows of the words 1 to `reach` before it."""
-        return self._line[self._new_words[:, None] - np.arange(1, self._reach + 1)]
+        return self._line.take(self._new_words[:, None] - np.arange(1, self._reach + 1))
 
     @cached_property
     def present(self) -> Floats:
         """1 where `behind` names a word, and 0 where it names the blank row."""
-        return (self.behind != self.new.stop).astype(np.float32)[..., None]
+        return np.array(self.behind[..., None] != self.new.stop, np.float32)
 
     @cached_property
     def ahead(self) -> tuple[Indices, Indices]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from screen_modules.categories import Boundary
 from screen_modules.messages import Clauses, Corrected, Segmented
 from screen_modules.model import Model
 from screen_modules.networks.kept_words import KeptWordTagger, TaggerState
@@ -23,7 +24,7 @@ class SubclausePart(Part[TaggerState, Corrected, Segmented]):
         for message, (state, start, found, activations) in zip(
             messages, self._gen_frame(states, messages), strict=True
         ):
-            boundaries = [word[0] if word else "none" for word in found]
+            boundaries: list[Boundary] = [word[0] if word else "none" for word in found]
             segmented = Segmented(
                 path=message.path,
                 categories=message.categories,

@@ -1,0 +1,78 @@
+"""Silences each module in turn, without training again, and scores labelled SETS.
+
+A network's output is replaced by zeros wherever a later network reads it, and a module that decides says "no".
+"""
+
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import patch
+
+import click
+import numpy as np
+
+import screen
+from screen import evaluation
+from screen_modules.categories import CATEGORIES, units, width
+from screen_modules.correction import part as correction
+from screen_modules.correction.equality import EQUALITIES
+from screen_modules.correction.pauses import pause_error
+
+FEATURE_READERS = ("correction.first", "subclause.recurrent", "case_frame.recurrent")
+CATEGORY_MODULES = ("BAS-SYN-DIS", "BAS-SEM-DIS", "ABS-SYN-CAT", "ABS-SEM-CAT", "PHRASE-START?")
+PLAUSIBILITIES = ("BAS-SYN-PRE with SYN-SPEECH-ERROR", "BAS-SEM-PRE with SEM-SPEECH-ERROR", "LEX-WORD-PRE")
+
+
+def features(columns):
+    return [(f"{reader}.weight_ih_l0", np.s_[:, columns], 0) for reader in FEATURE_READERS]
+
+
+def equalities(model, *prefixes):
+    hidden = model.weights["correction.first.weight_hh_l0"].shape[1]
+    silenced = [index for index, name in enumerate(EQUALITIES) if name.startswith(prefixes)]
+    return [
+        *(("correction.second.weight_ih_l0", np.s_[:, hidden + index :: len(EQUALITIES)], 0) for index in silenced),
+        ("correction.hindsight.equalities.weight", np.s_[:, silenced], 0),
+    ]
+
+
+def cuts(model):
+    """For each module, the weights to overwrite."""
+    form = model.lexicon.form.stop
+    yield "nothing", []
+    for offset, name in enumerate(PLAUSIBILITIES, 1):
+        yield name, features(form + width(CATEGORIES) + offset)
+    for name, answers in zip(CATEGORY_MODULES, units(CATEGORIES).values(), strict=True):
+        yield name, features(slice(form + answers.start, form + answers.stop))
+    for name in (name for name in EQUALITIES if name.endswith("?")):
+        yield name, equalities(model, name)
+    yield "WORD-ERROR?", [("correction.hindsight.own.bias", np.s_[1:3], -100)]
+    yield "PHRASE-ERROR?", [("correction.hindsight.own.bias", np.s_[3:], -100)]
+
+
+def without(*noises):
+    def deaf(*arguments):
+        return None if (noise := pause_error(*arguments)) in noises else noise
+
+    return patch.object(correction, "pause_error", deaf)
+
+
+@click.command(help=__doc__)
+@click.argument("sets", nargs=-1, required=True, type=Path)
+def main(sets):
+    model, rows = screen.Analyzer().model, [evaluation.read_set(path) for path in sets]
+    print(f"| silenced | {' | '.join(path.stem for path in sets)} |\n{'| --- ' * (len(sets) + 1)}|")
+    trials = [(name, cut, nullcontext()) for name, cut in cuts(model)]
+    trials += [("INTERJECTION?", [], without("filler")), ("PAUSE-ERROR?", [], without("filler", "pause", "fragment"))]
+    for name, cut, context in trials:
+        weights = {key: array.copy() for key, array in model.weights.items()}
+        for key, where, value in cut:
+            weights[key][where] = value
+        analyzer = screen.Analyzer(replace(model, weights=weights))
+        with context:
+            figures = [[*evaluation.score_set(analyzer, labelled).values()][-1] for labelled in rows]
+        print(f"| {name} | {' | '.join(f'{figure:.3f}' for figure in figures)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+name: screen-slu
+
+x-service: &service
+  image: ${SCREEN_IMAGE:-screen-slu}
+  pull_policy: never
+  init: true
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+x-health: &health
+  interval: 10s
+  timeout: 8s
+  start_period: 30s
+
+x-worker: &worker
+  <<: *service
+  restart: unless-stopped
+  depends_on: [broker]
+  environment:
+    SCREEN_ADDRESS: tcp://broker:5570
+    SCREEN_KEYS: /keys
+    SCREEN_MODEL: ${SCREEN_MODEL:-default}
+  volumes:
+    - keys:/keys:ro
+    - ${SCREEN_MODEL_FOLDER:-./screen/models}:/models:ro
+
+services:
+  keys:
+    <<: *service
+    build:
+      context: .
+      args:
+        BASE_IMAGE: ${SCREEN_BASE_IMAGE:-python:3.13-slim}
+    command: keys /keys
+    network_mode: none
+    volumes: ["keys:/keys"]
+
+  broker:
+    <<: *service
+    restart: unless-stopped
+    depends_on:
+      keys: { condition: service_completed_successfully }
+    command: broker --address tcp://0.0.0.0:5570
+    environment:
+      SCREEN_KEYS: /keys
+    volumes: ["keys:/keys:ro"]
+    ports: ["127.0.0.1:${SCREEN_PORT:-5570}:5570"]
+    healthcheck: { <<: *health, test: [CMD, screen-slu, status] }
+
+  speech:
+    <<: *worker
+    command: worker speech --wait
+    healthcheck: { <<: *health, test: [CMD, screen-slu, status, --check, speech] }
+
+  category:
+    <<: *worker
+    command: worker category --wait
+    healthcheck: { <<: *health, test: [CMD, screen-slu, status, --check, category] }
+
+  correction:
+    <<: *worker
+    command: worker correction --wait
+    healthcheck: { <<: *health, test: [CMD, screen-slu, status, --check, correction] }
+
+  subclause:
+    <<: *worker
+    command: worker subclause --wait
+    healthcheck: { <<: *health, test: [CMD, screen-slu, status, --check, subclause] }
+
+  case-frame:
+    <<: *worker
+    command: worker case-frame --wait
+    healthcheck: { <<: *health, test: [CMD, screen-slu, status, --check, case-frame] }
+
+volumes:
+  keys:
