@@ -1,6 +1,7 @@
 """The five parts' networks in PyTorch, and their losses."""
 
 from dataclasses import dataclass
+from math import log
 from typing import NamedTuple
 
 import torch
@@ -18,7 +19,7 @@ from screen_modules.spelling import Shape
 @dataclass(frozen=True)
 class Sizes:
     embedding: int = 96
-    speech: int = 64
+    speech: int = 128
     category: int = 160
     correction: int = 160
     subclause: int = 64
@@ -56,12 +57,12 @@ def activations(scores: Tensor, outputs: Outputs) -> Tensor:
     return torch.cat([scores[..., answers].float().softmax(-1) for answers in units(outputs).values()], -1)
 
 
-def prediction_loss(predicted: Tensor, embedding: Tensor, present: Tensor) -> Tensor:
+def prediction_loss(predicted: Tensor, embedding: Tensor, present: Tensor, noise: int = 64) -> Tensor:
     """Teaches `predicted · embedding` to be the log of how much likelier a word is here than anywhere."""
     predicted, words = predicted[present], embedding[present]
-    others = words[torch.randint(len(words), (64,))]
-    true = functional.softplus(4 - (predicted * words).sum(-1).float())
-    false = functional.softplus((predicted @ others.T).float() - 4).sum(-1) * torch.e**4 / len(others)
+    others = words[torch.randint(len(words), (noise,))]
+    true = functional.softplus(log(noise) - (predicted * words).sum(-1).float())
+    false = functional.softplus((predicted @ others.T).float() - log(noise)).sum(-1)
     return (true + false).mean()
 
 
@@ -120,7 +121,7 @@ class Front(nn.Module):
         return (
             label_loss(said.category_scores, CATEGORIES, batch, batch.present)
             + 0.2 * surprise
-            + 0.3 * prediction_loss(said.predicted_word, said.embedding, batch.present)
+            + 0.5 * prediction_loss(said.predicted_word, said.embedding, batch.present, noise=256)
         )
 
 

@@ -31,7 +31,7 @@ class Stage:
     weight_decay: float = 0.05
 
 
-_LABELLED = {"trees": 1, "treebanks": 1.5, "atis": 3, "sgd": 0.4, "templates": 3}
+_LABELLED = {"trees": 1, "treebanks": 1.5, "atis": 4, "sgd": 0.4, "templates": 3}
 STAGES = {
     "categories": Stage(
         10, Mix(**_LABELLED, conversations=0.4, requests=0.7, look_alikes=0.5, corrections=0.5, repaired=0.25)
