@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from screen.analyzer import Analyzer as Analyzer
+    from screen.analyzer import Session as Session
     from screen.analyzer import Stream as Stream
     from screen.analyzer import analyze as analyze
     from screen.analyzer import clean as clean
     from screen.errors import InputError as InputError
+    from screen.graph.client import AsyncSession as AsyncSession
     from screen.graph.client import AsyncStream as AsyncStream
     from screen.graph.client import Client as Client
     from screen.graph.client import connect as connect
@@ -29,9 +31,9 @@ if TYPE_CHECKING:
 
 # Each name loads on first use: a text needs no ZeroMQ, and the command must set up NumPy before it loads.
 _NAMES = {
-    "screen.analyzer": "Analyzer Stream analyze clean",
+    "screen.analyzer": "Analyzer Session Stream analyze clean",
     "screen.errors": "InputError",
-    "screen.graph.client": "AsyncStream Client connect",
+    "screen.graph.client": "AsyncSession AsyncStream Client connect",
     "screen.records": "Event Frame FrameEvent Phrase Slot Utterance UtteranceEvent Word WordEvent",
     "screen_broker.errors": "GraphError StreamError UnavailableError",
     "screen_modules.graph": "GRAPH",

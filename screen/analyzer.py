@@ -1,13 +1,18 @@
 """Runs the parts in a row, in this process."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import count
+from os import PathLike
 from typing import Any
 
-from screen.dictation import Dictation, Spoken
+from screen.dictation import END, Dictation, Spoken, pushed, updated
+from screen.formats import live, reading
+from screen.formats.results import Result
 from screen.model_files import ModelSource, load_model
 from screen.records import Event, Utterance
+from screen.switchboard import Switchboard
 from screen.transcript import Transcript
 from screen.turns import DEFAULT_STREAM, Turn, until_error
 from screen_modules.graph import GRAPH, Graph
@@ -39,11 +44,17 @@ class Analyzer:
             raise TypeError("pipe() takes several texts; for one, call analyze()")
         return self.utterances(map(Turn.of_text, texts))
 
-    def stream(
-        self, name: str = DEFAULT_STREAM, *, speaker: str | None = None, ids: Iterator[int] | None = None
-    ) -> "Stream":
-        """Streams that are given the same `ids` never give two words the same id."""
-        return Stream(self, Turn([], stream=name, speaker=speaker), ids or count())
+    def read(
+        self, file: str | PathLike[str], format: str | None = None, encoding: str = "utf-8"
+    ) -> Iterator[Utterance]:
+        """The utterances of a recognizer's file. Its content tells its format, unless `format` does."""
+        return self.utterances(reading.read(file, format, encoding))
+
+    def stream(self, name: str = DEFAULT_STREAM, *, speaker: str | None = None) -> "Stream":
+        return Stream(self, Turn([], stream=name, speaker=speaker), count())
+
+    def session(self, format: str | None = None) -> "Session":
+        return Session(self, format)
 
     def utterances(self, turns: Iterable[Turn], batch_words: int = BATCH_WORDS) -> Iterator[Utterance]:
         """The utterances of whole turns, in order."""
@@ -52,7 +63,7 @@ class Analyzer:
         errors: list[Exception] = []
         for turn in until_error(turns, errors):
             batch.append(turn)
-            size += min(len(turn.words), MOST_WORDS) + 1
+            size += min(turn.size, MOST_WORDS) + 1
             if size >= batch_words:
                 yield from self._together(batch)
                 batch, size = [], 0
@@ -101,24 +112,44 @@ class Stream:
         self, word: str, start: float | None = None, end: float | None = None, confidence: float | None = None
     ) -> list[Event]:
         """Adds one fixed word, in place of any draft."""
-        return self._send(self._dictation.push(word, (start, end, confidence)))
+        return self.take(pushed(word, (start, end, confidence)))
 
     def update(self, words: Spoken, final: bool = False) -> list[Event]:
         """Sets the recognizer's draft of what follows the fixed words. `final` fixes it."""
-        return self._send(self._dictation.update(words, final))
+        return self.take(updated(words, final))
 
     def end(self) -> list[Event]:
         """Ends the turn: fixes any draft and commits every word. The stream can go on with a new turn."""
-        events = self._send(self._dictation.end())
-        self._states, self._transcript = self._analyzer.initial, Transcript(self._who, self._ids)
-        return events
+        return self.take(END)
 
-    def _send(self, messages: list[Hypotheses]) -> list[Event]:
+    def take(self, result: Result) -> list[Event]:
         events = []
-        for message in messages:
+        for message in self._dictation.take(result):
             (self._states,), (answer,) = self._analyzer.advance([self._states], [message])
             events += self._transcript.events(answer)
+        if result.kind == "end":
+            self._states, self._transcript = self._analyzer.initial, Transcript(self._who, self._ids)
         return events
+
+
+class Session:
+    """Takes a live recognizer's messages as it sends them, and keeps their streams, channels and speakers apart."""
+
+    def __init__(self, analyzer: Analyzer, format_name: str | None) -> None:
+        self._format = format_name
+        ids: dict[str, Iterator[int]] = defaultdict(count)
+        self._switchboard = Switchboard(
+            lambda name, speaker: Stream(analyzer, Turn([], stream=name, speaker=speaker), ids[name])
+        )
+
+    def take(self, message: object) -> list[Event]:
+        """`message` is a JSON object, as text or parsed."""
+        routed = [pair for result in live.results_of(message, self._format) for pair in self._switchboard.route(result)]
+        return [event for stream, result in routed for event in stream.take(result)]
+
+    def end(self) -> list[Event]:
+        """Ends every open turn."""
+        return [event for stream, result in self._switchboard.hang_up() for event in stream.take(result)]
 
 
 _default_analyzer = cache(Analyzer)

@@ -24,3 +24,16 @@ def at_line(number: int) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"line {number}: {error}") from None
+
+
+@contextmanager
+def naming_the_field() -> Iterator[None]:
+    """Turns a validation error inside into an InputError."""
+    try:
+        yield
+    except ValidationError as error:
+        raise InputError(first_cause(error)) from None
+
+
+def missing_extra(error: ModuleNotFoundError, purpose: str, extra: str) -> InputError:
+    return InputError(f"{purpose} needs {error.name}: pip install 'screen-slu[{extra}]'")

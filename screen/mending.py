@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Container, Sequence
-from itertools import groupby, takewhile
+from itertools import takewhile
 
-from screen.records import Word
+from screen.records import Frame, Utterance, Word
 from screen_modules.spelling import split, unstuttered
 
 _STOP = re.compile(r"(?<!\.)[.?!]+(?!\.)")
@@ -12,24 +12,47 @@ _PAIRS = {"(": ")", "[": "]", "“": "”", '"': '"'}
 _NOISE = ("pause", "filler")
 
 
+def clause_starts(frames: Sequence[Frame]) -> set[int]:
+    return {frame.slots[0].words[0] for frame in frames}
+
+
 def mend(words: Sequence[Word], gaps: Sequence[str], clause_starts: Container[int]) -> str:
-    """`gaps` is the white space before each word and after the last, and `clause_starts` holds word ids."""
-    texts = [_without_stutter(word.text) if "-" in word.text else word.text for word in words]
+    """`gaps` is what stands before each word and after the last, and `clause_starts` holds word ids."""
     gaps = list(gaps)
-    deleted = [at for at, word in enumerate(words) if not word.kept]
-    for _, run in groupby(enumerate(deleted), lambda pair: pair[1] - pair[0]):
-        positions = [at for _, at in run]
-        start, stop = positions[0], positions[-1] + 1
+    runs = _deleted_runs(words)
+    for start, stop in runs:
+        around = gaps[start : stop + 1]
+        if stop < len(words):
+            gaps[stop] = next((gap for gap in around if "\n" in gap), around[0]) if start else around[0]
+        elif not start:
+            gaps[stop] = around[0].rstrip(" \t") + around[-1]
+        gaps[start:stop] = [""] * (stop - start)
+    return "".join([gap + text for gap, text in zip(gaps, [*_texts(words, runs, clause_starts), ""], strict=True)])
+
+
+def mended_words(utterance: Utterance) -> list[str]:
+    """Each word as it stands in the cleaned text. A deleted one is empty."""
+    return _texts(utterance.words, _deleted_runs(utterance.words), clause_starts(utterance.frames))
+
+
+def _deleted_runs(words: Sequence[Word]) -> list[tuple[int, int]]:
+    runs: list[tuple[int, int]] = []
+    for at in [at for at, word in enumerate(words) if not word.kept]:
+        runs.append((runs.pop()[0] if runs and runs[-1][1] == at else at, at + 1))
+    return runs
+
+
+def _texts(words: Sequence[Word], runs: list[tuple[int, int]], clause_starts: Container[int]) -> list[str]:
+    texts = [_without_stutter(word.text) if "-" in word.text else word.text for word in words]
+    for start, stop in runs:
         gone = words[start:stop]
         if start:
             after = words[stop] if stop < len(words) else None
             texts[start - 1] = _mended_before(texts[start - 1], words[start - 1], gone, after, clause_starts)
         if stop < len(words):
             texts[stop] = _mended_after(texts[stop], texts[start - 1] if start else "", gone)
-            around = gaps[start : stop + 1]
-            gaps[stop] = next((gap for gap in around if "\n" in gap), around[0]) if start else around[0]
-        texts[start:stop] = gaps[start:stop] = [""] * len(gone)
-    return "".join([gap + text for gap, text in zip(gaps, [*texts, ""], strict=True)])
+        texts[start:stop] = [""] * len(gone)
+    return texts
 
 
 def slot_text(words: Sequence[Word], interrupted: bool) -> str:
@@ -44,7 +67,7 @@ def slot_text(words: Sequence[Word], interrupted: bool) -> str:
 
 def stop_mark(token: str) -> str:
     """The mark with which a token ends a sentence, if it does. An ellipsis does not."""
-    mark = _STOP.search(split(token)[2])
+    mark = None if token[-1].isalnum() else _STOP.search(split(token)[2])
     return mark[0] if mark and mark[0].count(".") < 2 else ""
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
 
@@ -72,6 +72,24 @@ class Phrase(Record):
     abstract_sem: AbstractSem
 
 
+class CueLine(NamedTuple):
+    """The line of a caption that a word stood in, or its segment of a transcript."""
+
+    number: int
+    start: float
+    end: float
+    line: int = 0
+    source: str = ""
+    """The caption format that the other fields are written in."""
+    identifier: str = ""
+    settings: str = ""
+    markup: str = ""
+    text: str = ""
+    opening: str = ""
+    """The tags and the speaker's label before the words."""
+    closing: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Utterance(Record):
     stream: str
@@ -81,6 +99,8 @@ class Utterance(Record):
     words: list[Word]
     frames: list[Frame]
     raw_activations: Annotated[bytes, Field(exclude=True)] = field(default=b"", compare=False, repr=False)
+    cues: Annotated[list[CueLine | None] | None, Field(exclude=True)] = field(default=None, compare=False, repr=False)
+    """For each word, if the input had any."""
 
     @property
     def slots(self) -> list[Slot]:

@@ -1,10 +1,10 @@
 """Follows the graph's answers about one turn, and makes the records and events that users see."""
 
 from collections.abc import Iterator
-from itertools import count, repeat
+from itertools import count, islice, repeat
 from typing import Any
 
-from screen.mending import mend, slot_text, stop_mark
+from screen.mending import clause_starts, mend, slot_text, stop_mark
 from screen.records import Event, Frame, FrameEvent, Slot, Utterance, UtteranceEvent, Word, WordEvent
 from screen.turns import Turn
 from screen_modules.categories import CATEGORIES, AbstractSem, Reason, width
@@ -21,8 +21,9 @@ class Transcript:
     """Holds the words from the start of the utterance that is not finished yet."""
 
     def __init__(self, turn: Turn, ids: Iterator[int] | None = None) -> None:
+        """Without `ids`, words are numbered by their positions, which will do where nobody sees them change."""
         self._turn = turn
-        self._new_ids = ids or count(turn.first_id)
+        self._new_ids = ids
         self._first = 0
         self._committed = 0
         self._finished_frames = 0
@@ -73,7 +74,8 @@ class Transcript:
         path, found, first = answer.path, answer.categories, self._first
         start = path.start - first
         same = common_prefix(self._texts[start:], path.words)
-        self._ids[start + same :] = [next(self._new_ids) for _ in path.words[same:]]
+        new_ids = self._new_ids or count(self._turn.first_id + path.start + same)
+        self._ids[start + same :] = islice(new_ids, len(path.words) - same)
         self._texts[start:] = path.words
         self._heard[start:] = zip(
             path.acoustics or repeat(UNHEARD),
@@ -118,22 +120,24 @@ class Transcript:
             frame = self._case_frames[index]
             if frame.start >= answer.path.fixed - answer.horizon:
                 break
-            if frame.opens_utterance or frame.start - self._first >= LONGEST_UTTERANCE:
-                finished.append(self._cut(self._utterance_end(frame), index))
+            at = frame.start - self._first
+            end = self._utterance_end(at, answer.horizon) if frame.opens_utterance else None
+            if end or at >= LONGEST_UTTERANCE:
+                finished.append(self._cut(end or at, index))
                 index = 0
             index += 1
         if answer.path.end:
             finished.append(self.so_far())
         return finished
 
-    def _utterance_end(self, following: CaseFrame) -> int:
+    def _utterance_end(self, opening: int, horizon: int) -> int | None:
         """Deleted words between two utterances open the second, unless they hold the first one's full stop."""
-        end = stop = following.start - self._first
+        end = opening
         while end and not self._words[end - 1].kept:
             end -= 1
-        if not end or not following.opens_utterance:
-            return stop
-        return next((at + 1 for at in range(end - 1, stop) if stop_mark(self._texts[at])), end)
+        stops = (at + 1 for at in range(max(end - 1, 0), opening) if stop_mark(self._texts[at]))
+        # Where the recognizer punctuates, an utterance ends only with a sentence.
+        return next(stops, None) or (None if any(map(stop_mark, self._texts[opening : opening + horizon])) else end)
 
     def _cut(self, end: int, frame_count: int) -> Utterance:
         turn, words = self._turn, self._words[:end]
@@ -142,16 +146,17 @@ class Transcript:
             if not turn.whole:
                 gaps[0] = gaps[-1] = ""
         else:
-            gaps = ["", *[" "] * (end - 1), ""][: end + 1]
+            gaps = Turn.single_spaces(end)
         frames = [frame for frame in self._frames[:frame_count] if frame.slots]
         utterance = Utterance(
             turn.stream,
             turn.speaker,
             "".join([gap + text for gap, text in zip(gaps, [*self._texts[:end], ""], strict=True)]),
-            mend(words, gaps, {frame.slots[0].words[0] for frame in frames}),
+            mend(words, gaps, clause_starts(frames)),
             words,
             frames,
             bytes(self._activations[: end * _ACTIVATION_BYTES]),
+            turn.cues and turn.cues[self._first : self._first + end],
         )
         del self._ids[:end], self._texts[:end], self._heard[:end], self._errors[:end], self._roles[:end]
         del self._words[:end], self._activations[: end * _ACTIVATION_BYTES]

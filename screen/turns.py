@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
 
 from pydantic import ValidationError
 
 from screen.errors import InputError, first_cause
+from screen.records import CueLine
 from screen_modules.messages import LONGEST_WORD, MOST_WORDS, UNHEARD, Acoustics, Hypotheses
 
 DEFAULT_STREAM = "default"
@@ -27,15 +30,34 @@ class Turn:
     first_id: int = 0
     whole: bool = False
     """Whether the turn is one utterance, however long it is."""
+    cues: list[CueLine | None] | None = None
+    messages: list[Hypotheses] | None = None
+    """In place of words, for a turn that has alternatives."""
+
+    @property
+    def size(self) -> int:
+        """How many words it has, at most."""
+        return len(self.words) + sum(len(one.arcs or one.words) for one in self.messages or ())
+
+    @staticmethod
+    def single_spaces(word_count: int) -> list[str]:
+        return ["", *[" "] * (word_count - 1), ""][: word_count + 1]
 
     @classmethod
-    def of_text(cls, text: str, *, first_id: int = 0, whole: bool = True) -> "Turn":
+    def of_text(cls, text: str) -> "Turn":
         words = split_words(text)
         gaps = None if " ".join(words) == text else _WORD.split(text)
-        return cls(words, gaps=gaps, first_id=first_id, whole=whole)
+        return cls(words, gaps=gaps, whole=True)
 
     def hypotheses(self, size: int = MOST_WORDS) -> Iterator[Hypotheses]:
-        return in_pieces(self.words, self.acoustics, size, end=True)
+        return chain(self.messages or (), in_pieces(self.words, self.acoustics, size, end=True))
+
+    def saying(self, fixed: list[Hypotheses]) -> "Turn":
+        """This speaker's turn, with what these messages fix."""
+        if any(one.arcs for one in fixed):
+            return replace(self, messages=[one.model_copy(update={"end": False}) for one in fixed])
+        acoustics = [heard for one in fixed for heard in one.acoustics or [UNHEARD] * len(one.words)]
+        return replace(self, words=[word for one in fixed for word in one.words], acoustics=acoustics)
 
 
 def until_error(turns: Iterable[Turn], errors: list[Exception]) -> Iterator[Turn]:
@@ -66,12 +88,16 @@ def in_pieces(
     """At least one message, even for no words."""
     for start in range(0, max(len(words), 1), size):
         heard = acoustics[start : start + size] if acoustics else []
-        try:
-            yield Hypotheses(
-                words=words[start : start + size],
-                acoustics=heard if heard.count(UNHEARD) < len(heard) else None,
-                draft=draft,
-                end=end and start + size >= len(words),
-            )
-        except ValidationError as error:
-            raise InputError(first_cause(error)) from None
+        yield message(
+            words=words[start : start + size],
+            acoustics=heard if heard.count(UNHEARD) < len(heard) else None,
+            draft=draft,
+            end=end and start + size >= len(words),
+        )
+
+
+def message(**fields: Any) -> Hypotheses:
+    try:
+        return Hypotheses(**fields)
+    except ValidationError as error:
+        raise InputError(first_cause(error)) from None

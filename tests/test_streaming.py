@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import screen
-from screen.dictation import LONGEST_DRAFT
 from screen.graph import codec
 from screen.turns import Turn
+from screen_modules.messages import LONGEST_DRAFT
 from screen_modules.spelling import split, unstuttered
 from tests.support.speech import SENTENCES, WORDS, Follower, monologue, script, without_ids
 

@@ -55,15 +55,19 @@ class Entries:
 class Lexicon:
     """Turns tokens into rows of numbers, whose columns the attributes name."""
 
-    def __init__(self, entries: Entries, *, words: Floats, affixes: Floats, categories: Floats) -> None:
+    def __init__(
+        self, entries: Entries, *, words: Floats, affixes: Floats, categories: Floats, frequencies: Floats
+    ) -> None:
         self._entries = entries
-        self._words, self._affixes, self._categories = words, affixes, categories
+        self._words, self._affixes, self._categories, self._frequencies = words, affixes, categories, frequencies
         columns = Columns()
         self.embedding = columns.add(words.shape[1])
         self.form = slice(0, columns.add(len(Shape._fields)).stop)
         """The embedding and the punctuation: what every network reads of a word."""
         self.possible = columns.add(width(BASIC))
         self.identity = columns.add(2)
+        self.frequency = columns.add(1)
+        """The log of the word's share of all words."""
         self._width = columns.width
         self._row = lru_cache(maxsize=1 << 15)(self._look_up)
 
@@ -81,9 +85,10 @@ class Lexicon:
             entry = self._entries.find(key)
             row[self.possible] = possible = self._entries.possible(entry)
             # Rare words come last among the entries, and have categories but no vector of their own.
-            own = self._words[entry if entry < len(self._words) else 0]
+            entry = entry if entry < len(self._words) else 0
+            row[self.frequency] = self._frequencies[entry]
             affixes = self._affixes[affix_rows(key, len(self._affixes))].sum(0, dtype=np.float32)
-            row[self.embedding] = own + affixes + possible @ self._categories
+            row[self.embedding] = self._words[entry] + affixes + possible @ self._categories
             row[self.embedding.stop : self.form.stop] = shape
             row[self.identity] = identity(key)
         return row.tobytes()

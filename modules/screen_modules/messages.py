@@ -6,7 +6,8 @@ Activations are rows of little-endian float32, one row a word, in the order of t
 """
 
 from collections.abc import Iterable
-from typing import Annotated, Self
+from itertools import pairwise
+from typing import Annotated, NamedTuple, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
@@ -17,6 +18,9 @@ from screen_modules.categories import AbstractSem, AbstractSyn, BasicSem, BasicS
 LONGEST_WORD = 10_000
 MOST_WORDS = 256
 """In one message, which bounds the memory and the time that a part needs for it."""
+MOST_ARCS = 512
+LONGEST_DRAFT = 100
+"""In words. The oldest words of a longer draft are fixed."""
 
 Seconds = FiniteFloat
 Acoustics = tuple[Seconds | None, Seconds | None, FiniteFloat | None]
@@ -28,14 +32,40 @@ class Message(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
+class Arc(NamedTuple):
+    """One word hypothesis in a lattice. Nodes are numbered so that every arc leads to a higher one."""
+
+    source: int
+    target: int
+    word: Annotated[str, Field(max_length=LONGEST_WORD)]
+    """Empty for an arc that only joins two nodes."""
+    score: FiniteFloat
+    """A natural log, scaled to weigh against a language model's."""
+    acoustics: Acoustics = UNHEARD
+
+
+class Rival(NamedTuple):
+    """One of the best paths through a lattice, with its weighted scores."""
+
+    text: str
+    acoustic: float
+    syntactic: float
+    semantic: float
+    lexical: float
+
+
 class Hypotheses(Message):
     """The recognizer's words. They follow the fixed words, in place of any draft."""
 
-    words: list[Annotated[str, Field(min_length=1, max_length=LONGEST_WORD)]] = Field(max_length=MOST_WORDS)
+    words: list[Annotated[str, Field(min_length=1, max_length=LONGEST_WORD)]] = Field(default=[], max_length=MOST_WORDS)
     acoustics: list[Acoustics] | None = None
     """One for each word, or None if the recognizer gave only text."""
+    arcs: Annotated[list[Arc], Field(max_length=MOST_ARCS)] | None = None
+    """In place of words: a piece of a lattice, in the order of the arcs' sources. Its highest node is its end."""
+    language_scored: bool = False
+    """Whether the arcs' scores hold those of the recognizer's own language model."""
     draft: bool = False
-    """Whether the recognizer may still change these words."""
+    """Whether the recognizer may still change these words, or more of the lattice follows."""
     end: bool = False
     """Whether the turn ends with them."""
 
@@ -43,6 +73,10 @@ class Hypotheses(Message):
     def _consistent(self) -> Self:
         if self.acoustics is not None and len(self.acoustics) != len(self.words):
             raise ValueError(f"there are {len(self.words)} words, and acoustics for {len(self.acoustics)}")
+        if self.arcs and (self.words or any(arc.target <= arc.source for arc in self.arcs)):
+            raise ValueError("arcs go without words, and lead to higher nodes")
+        if self.arcs and any(one.source > later.source for one, later in pairwise(self.arcs)):
+            raise ValueError("arcs come in the order of their sources")
         if self.draft and self.end:
             raise ValueError("a turn cannot end with a draft")
         return self
@@ -119,6 +153,8 @@ class Sequenced(Message):
     """From the speech interface."""
 
     path: Path
+    rivals: list[Rival] | None = None
+    """The best paths through a lattice. Later parts do not pass this on."""
 
 
 class Categorized(Sequenced):

@@ -67,7 +67,7 @@ def spell(token: str) -> Spelling:
     folded = token.lower() if token.isascii() else _folded(token)
     if folded in PAUSES:
         return Spelling(PAUSE_KEY, "pause", Shape())
-    before, word, after = split(folded)
+    before, word, after = split("uh" if folded == "%hesitation" else folded)
     dash = any(mark in after for mark in ("--", "—", "–", ".."))
     broken = (word.isalpha() and after.rstrip(",.") == "-") or bool(_BRACKETED_LETTERS.fullmatch(folded))
     filler = bool(_FILLER.fullmatch(word))

@@ -13,6 +13,7 @@ _COMMANDS = {
     "analyze": "analyzing",
     "clean": "analyzing",
     "stream": "analyzing",
+    "listen": "listening",
     "up": "serving",
     "broker": "serving",
     "worker": "serving",

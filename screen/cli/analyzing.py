@@ -1,66 +1,81 @@
 """The commands that run in one process."""
 
 import sys
-from codecs import BOM_UTF8
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
 from screen.analyzer import BATCH_WORDS, Analyzer
 from screen.cli.common import graph_option, load_graph, model_option, write
-from screen.cli.files import Sources, input_options, printing, to_option
+from screen.cli.output import figure_or_records, named_format, output_options, printing
+from screen.cli.sources import Sources, input_options
 from screen.errors import InputError
-from screen.formats import json_lines, plain
+from screen.formats import live, plain
+from screen.formats.json_values import live_values
 from screen.records import ErrorEvent, Record
 
 
 @click.command()
 @input_options
-@to_option
+@output_options
 @model_option
 @graph_option
-def analyze(to: str, model: str, graph: str, **inputs: Any) -> None:
-    """Analyse files: words, categories, repairs and case frames."""
-    _run(Sources(**inputs), to, Analyzer(model, load_graph(graph)))
+def analyze(to: str | None, output: Path | None, model: str, graph: str, **inputs: Any) -> None:
+    """Analyse files: words, categories, repairs and case frames.
+
+    A terminal gets a figure, and anything else JSON lines.
+    """
+    _run(Sources(**inputs), to, output, figure_or_records(output), Analyzer(model, load_graph(graph)))
 
 
 @click.command()
 @input_options
+@output_options
 @model_option
 @graph_option
-def clean(model: str, graph: str, **inputs: Any) -> None:
-    """Print what the speaker meant, without pauses, fillers and slips."""
+def clean(to: str | None, output: Path | None, model: str, graph: str, **inputs: Any) -> None:
+    """Print what the speaker meant, without pauses, fillers and slips.
+
+    One file of captions gives captions, and anything else text.
+    """
     sources = Sources(**inputs)
-    sources.readers["text"] = plain.read_verbatim
-    _run(sources, "text", Analyzer(model, load_graph(graph)))
+    if named_format(to, output) in (None, "text"):
+        sources.readers["text"] = plain.read_verbatim
+
+    def as_given() -> str:
+        return sources.last_format if sources.last_format in ("srt", "vtt") and len(sources.files) == 1 else "text"
+
+    _run(sources, to, output, as_given, Analyzer(model, load_graph(graph)))
 
 
-def _run(sources: Sources, to: str, analyzer: Analyzer) -> None:
-    with printing(to, sources) as show:
+def _run(sources: Sources, to: str | None, output: Path | None, default: Callable[[], str], analyzer: Analyzer) -> None:
+    with printing(to, output, sources, default) as show:
         for utterance in analyzer.utterances(sources, 1 if sources.typed else BATCH_WORDS):
             show(utterance)
 
 
 @click.command()
+@click.option(
+    "--from",
+    "format_name",
+    type=click.Choice(list(live.READERS)),
+    help="The messages' format, if not the one that their keys show.",
+)
 @model_option
 @graph_option
-def stream(model: str, graph: str) -> None:
-    """Read hypotheses as JSON lines, and print each one's events at once."""
-    analyzer = Analyzer(model, load_graph(graph))
-    ids: dict[str, Iterator[int]] = defaultdict(count)
-    speakers = json_lines.Speakers(lambda name, speaker: analyzer.stream(name, speaker=speaker, ids=ids[name]))
-    for number, raw in enumerate(sys.stdin.buffer, 1):
-        if line := raw.removeprefix(BOM_UTF8).strip():
-            try:
-                _emit(speakers.take(json_lines.parse(line)))
-            except InputError as error:
-                _emit([ErrorEvent("error", json_lines.stream_of(line), number, str(error))])
-    _emit(speakers.end_all())
+def stream(format_name: str | None, model: str, graph: str) -> None:
+    """Read a recognizer's messages as JSON, and print each one's events at once."""
+    session = Analyzer(model, load_graph(graph)).session(format_name)
+    for line, message in live_values(sys.stdin.buffer):
+        try:
+            emit(session.take(message))
+        except InputError as error:
+            emit([ErrorEvent("error", live.stream_of(message), line, str(error))])
+    emit(session.end())
 
 
-def _emit(events: Sequence[Record]) -> None:
+def emit(events: Sequence[Record]) -> None:
     write("".join([event.to_json() + "\n" for event in events]))
     sys.stdout.flush()

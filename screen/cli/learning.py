@@ -16,7 +16,7 @@ import click
 from screen import evaluation
 from screen.analyzer import Analyzer
 from screen.cli.common import model_option, progress_bar, write
-from screen.errors import InputError
+from screen.errors import InputError, missing_extra
 from screen.training.corpora.wordnet import WordNet
 from screen.training.curriculum import read_corpora
 from screen.training.sentences import unlabelled
@@ -73,7 +73,7 @@ def train(
         from screen.training.pretrained import Pretrained
         from screen.training.recipe import STAGES, Recipe, Trainer
     except ModuleNotFoundError as error:
-        raise click.ClickException(f"training needs {error.name}: pip install 'screen-slu[train]'") from None
+        raise missing_extra(error, "training", "train") from None
     if out.exists() or not out.parent.is_dir():
         raise InputError(f"--out {out}: {'it exists already' if out.exists() else 'its folder does not exist'}")
     stages = {name: replace(stage, epochs=epochs or stage.epochs) for name, stage in STAGES.items()}

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from rich import box
-from rich.console import RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from screen.formats.writing import Writer
 from screen.records import Utterance
 from screen.terminal import printable
 
@@ -16,7 +17,19 @@ _SHORT = {"prepositional": "prep", "conjunction": "conj", "interjection": "inter
 _COLUMNS = {"basic_syn": "BAS-SYN", "abstract_syn": "ABS-SYN", "basic_sem": "BAS-SEM", "abstract_sem": "ABS-SEM"}
 
 
-def draw(utterance: Utterance) -> Iterator[RenderableType]:
+class Figure(Writer):
+    styled = True
+
+    def __init__(self) -> None:
+        self._console = Console()
+
+    def write(self, utterance: Utterance) -> str:
+        with self._console.capture() as drawn:
+            self._console.print(Group(*_draw(utterance)))
+        return drawn.get()
+
+
+def _draw(utterance: Utterance) -> Iterator[RenderableType]:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=0)
     table.add_column("WORD", overflow="fold")
     for heading in (*_COLUMNS.values(), "START", "DELETED"):

@@ -1,12 +1,25 @@
-"""Plain text."""
+"""Plain text, with "Name:" before a speaker's lines or without."""
 
+import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 from screen.errors import at_line
 from screen.mending import stop_mark
 from screen.turns import Turn
 
+LABEL = re.compile(r"(?P<name>[A-ZÀ-Þ][\w.'’-]{0,30}(?: [A-ZÀ-Þ\d][\w.'’-]{0,30}){0,3}):(?:[ \t]+|$)")
+
+_TIME = re.compile(r"\s*(?:[\[(]?\d\d?(?::\d\d){1,2}(?:[.,]\d+)?[\])]?\s+)?")
 _WRAPPED_LENGTH = 60
+
+
+class _Passage(NamedTuple):
+    line: int
+    speaker: str | None
+    label: str
+    lines: list[str]
 
 
 def read_lines(lines: Iterable[str]) -> Iterator[Turn]:
@@ -20,33 +33,42 @@ def read_lines(lines: Iterable[str]) -> Iterator[Turn]:
 def read_text(lines: Iterable[str]) -> Iterator[Turn]:
     """Running text, in which the subclause part finds the utterances."""
     next_id = 0
-    for number, passage in _passages(lines):
-        with at_line(number):
-            turn = Turn.of_text(passage.strip().replace("\r\n", "\n"), first_id=next_id, whole=False)
+    for passage in _passages(lines):
+        with at_line(passage.line):
+            turn = Turn.of_text("".join(passage.lines).strip().replace("\r\n", "\n").replace("\r", "\n"))
         if turn.words:
+            yield replace(turn, speaker=passage.speaker, first_id=next_id, whole=False)
             next_id += len(turn.words)
-            yield turn
 
 
 def read_verbatim(lines: Iterable[str]) -> Iterator[Turn]:
-    """The same turns with all the white space, so that their cleaned texts add up to the cleaned file."""
-    for number, passage in _passages(lines):
-        with at_line(number):
-            turn = Turn.of_text(passage)
-        yield turn
+    """The same turns with their labels and white space, so that their cleaned texts add up to the cleaned file."""
+    for passage in _passages(lines):
+        with at_line(passage.line):
+            turn = Turn.of_text("".join(passage.lines))
+        first, *gaps = turn.gaps or Turn.single_spaces(len(turn.words))
+        yield replace(turn, gaps=[passage.label + first, *gaps]) if passage.label else turn
 
 
-def _passages(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+def _passages(lines: Iterable[str]) -> Iterator[_Passage]:
     """Each line with those that it was wrapped onto. Other lines stay apart, lest one be taken to repair another."""
-    passage: list[str] = []
-    start = 1
+    passage = _Passage(1, None, "", [])
     for number, line in enumerate(lines, 1):
-        if passage and not _goes_on(passage[0].strip(), passage[-1].strip(), line.strip()):
-            yield start, "".join(passage)
-            passage, start = [], number
-        passage.append(line)
-    if passage:
-        yield start, "".join(passage)
+        time = _TIME.match(line)
+        label = LABEL.match(line.rstrip("\r\n"), time.end() if time else 0)
+        if (
+            passage.lines
+            and not label
+            and _goes_on(passage.lines[0].lstrip()[:200], passage.lines[-1].strip(), line.strip())
+        ):
+            passage.lines.append(line)
+            continue
+        if passage.lines:
+            yield passage
+        spoken = label.end() if label else 0
+        passage = _Passage(number, label["name"] if label else passage.speaker, line[:spoken], [line[spoken:]])
+    if passage.lines:
+        yield passage
 
 
 def _goes_on(first: str, last: str, following: str) -> bool:

@@ -2,26 +2,30 @@
 
 import asyncio
 import os
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager
 from itertools import count
 from pathlib import Path
 
-from screen.dictation import Dictation, Spoken
+from screen.dictation import END, Dictation, Spoken, pushed, updated
+from screen.formats import live, reading
+from screen.formats.results import Result
 from screen.graph import codec
 from screen.records import Event, Utterance
+from screen.switchboard import Switchboard
 from screen.transcript import Transcript
 from screen.turns import DEFAULT_STREAM, Turn, in_pieces, until_error
 from screen_broker import client as broker_client
 from screen_broker.client import PATIENCE_SECONDS
 from screen_broker.errors import StreamError
 from screen_broker.security import DEFAULT_ADDRESS, Endpoint
-from screen_modules.messages import MOST_WORDS, UNHEARD, Framed, Hypotheses
+from screen_modules.messages import MOST_WORDS, Framed, Hypotheses
 
 CHECKPOINT_WORDS = 128
 """After this many words or inputs the parts hand over their states, which bounds the work of a recovery."""
 READ_AHEAD_WORDS = 2048
+_ARCS_A_WORD = 16
 
 Pace = Callable[[Turn], AsyncIterator[Hypotheses]]
 """Gives a turn's messages, each when it is due."""
@@ -58,10 +62,16 @@ class Client:
             raise TypeError("pipe() takes several texts; for one, call analyze()")
         return self.utterances(map(Turn.of_text, texts))
 
-    def stream(
-        self, name: str = DEFAULT_STREAM, *, speaker: str | None = None, ids: Iterator[int] | None = None
-    ) -> "AsyncStream":
-        return AsyncStream(self._connection, Turn([], stream=name, speaker=speaker), ids or count())
+    def read(
+        self, file: str | os.PathLike[str], format: str | None = None, encoding: str = "utf-8"
+    ) -> AsyncIterator[Utterance]:
+        return self.utterances(reading.read(file, format, encoding))
+
+    def stream(self, name: str = DEFAULT_STREAM, *, speaker: str | None = None) -> "AsyncStream":
+        return AsyncStream(self._connection, Turn([], stream=name, speaker=speaker), count())
+
+    def session(self, format: str | None = None) -> "AsyncSession":
+        return AsyncSession(self._connection, format)
 
     async def utterances(
         self, turns: Iterable[Turn], pace: Pace = at_once, read_ahead: bool = True
@@ -90,7 +100,7 @@ class Client:
 
         try:
             for turn in until_error(turns, errors):
-                weight, results = min(len(turn.words), MOST_WORDS) + 1, asyncio.Queue[Utterance | None]()
+                weight, results = min(turn.size, MOST_WORDS) + 1, asyncio.Queue[Utterance | None]()
                 running.append((weight, asyncio.create_task(analyze(turn, results)), results))
                 size += weight
                 async for utterance in drain(READ_AHEAD_WORDS * read_ahead):
@@ -129,18 +139,25 @@ class AsyncStream:
         self, word: str, start: float | None = None, end: float | None = None, confidence: float | None = None
     ) -> list[Event]:
         """Adds one fixed word, in place of any draft."""
-        return await self._send(self._dictation.push(word, (start, end, confidence)))
+        return await self.take(pushed(word, (start, end, confidence)))
 
     async def update(self, words: Spoken, final: bool = False) -> list[Event]:
         """Sets the recognizer's draft of what follows the fixed words. `final` fixes it."""
-        return await self._send(self._dictation.update(words, final))
+        return await self.take(updated(words, final))
 
     async def end(self) -> list[Event]:
         """Ends the turn: fixes any draft and commits every word. The stream can go on with a new turn."""
-        return await self._send(self._dictation.end())
+        return await self.take(END)
 
-    async def _send(self, messages: list[Hypotheses]) -> list[Event]:
-        self._unsent += messages
+    async def take(self, result: Result) -> list[Event]:
+        self.accept(result)
+        return await self.flush()
+
+    def accept(self, result: Result) -> None:
+        self._unsent += self._dictation.take(result)
+
+    async def flush(self) -> list[Event]:
+        """Sends whatever an interrupted call left, and returns the events that are due."""
         async with self._lock:
             while self._unsent:
                 try:
@@ -160,6 +177,41 @@ class AsyncStream:
         self._transcript = Transcript(self._who, self._ids)
 
 
+class AsyncSession:
+    """Takes a live recognizer's messages as it sends them, and keeps their streams, channels and speakers apart."""
+
+    def __init__(self, connection: broker_client.Client, format_name: str | None) -> None:
+        self._format = format_name
+        ids: dict[str, Iterator[int]] = defaultdict(count)
+        self._switchboard = Switchboard(
+            lambda name, speaker: AsyncStream(connection, Turn([], stream=name, speaker=speaker), ids[name])
+        )
+        self._unsent: deque[AsyncStream] = deque()
+        self._events: list[Event] = []
+        self._lock = asyncio.Lock()
+
+    async def take(self, message: object) -> list[Event]:
+        """`message` is a JSON object, as text or parsed."""
+        return await self._send(
+            [pair for result in live.results_of(message, self._format) for pair in self._switchboard.route(result)]
+        )
+
+    async def end(self) -> list[Event]:
+        """Ends every open turn."""
+        return await self._send(list(self._switchboard.hang_up()))
+
+    async def _send(self, routed: list[tuple[AsyncStream, Result]]) -> list[Event]:
+        for stream, result in routed:
+            stream.accept(result)
+            self._unsent.append(stream)
+        async with self._lock:
+            while self._unsent:
+                self._events += await self._unsent[0].flush()
+                self._unsent.popleft()
+            events, self._events = self._events, []
+            return events
+
+
 class _RemoteTurn:
     def __init__(self, connection: broker_client.Client, stream: str, model: str | None) -> None:
         self._turn = connection.turn(stream, model, _compacted)
@@ -170,7 +222,8 @@ class _RemoteTurn:
         return self._turn.model
 
     async def answer(self, message: Hypotheses) -> Framed:
-        load = self._since_checkpoint + (1 if message.draft else max(len(message.words), 1))
+        words = len(message.arcs) // _ARCS_A_WORD if message.arcs else len(message.words) * (not message.draft)
+        load = self._since_checkpoint + max(words, 1)
         checkpoint = load >= CHECKPOINT_WORDS and not message.end
         body = await self._turn.exchange(codec.pack(message), checkpoint=checkpoint, last=message.end)
         self._since_checkpoint = 0 if checkpoint else load
@@ -179,10 +232,8 @@ class _RemoteTurn:
 
 def _compacted(bodies: list[bytes]) -> list[bytes]:
     """The fixed words in one message, and the last draft in another: labels do not depend on how words arrive."""
-    if not bodies:
-        return []
     messages = [codec.unpack(body, Hypotheses) for body in bodies]
-    fixed = [message for message in messages if not message.draft]
-    words = [word for message in fixed for word in message.words]
-    acoustics = [heard for message in fixed for heard in message.acoustics or [UNHEARD] * len(message.words)]
-    return [*map(codec.pack, in_pieces(words, acoustics)), *bodies[-1:] * messages[-1].draft]
+    if not messages or any(message.arcs for message in messages):
+        return bodies
+    fixed = Turn([]).saying([message for message in messages if not message.draft])
+    return [*map(codec.pack, in_pieces(fixed.words, fixed.acoustics)), *bodies[-1:] * messages[-1].draft]

@@ -88,6 +88,9 @@ def _winner(row: Floats, outputs: Outputs, question: str) -> tuple[Any, float]:
 
 def _speech(message: Sequenced) -> Iterator[Finding]:
     path = message.path
+    for rival in message.rivals or ():
+        scores = {name: round(score, 2) for name, score in zip(rival._fields[1:], rival[1:], strict=True)}
+        yield "CON-SEQU-HYPS", path.length, {"path": rival.text, **scores}, sum(rival[1:])
     rows = zip(rows_of([path.predictions], width(BASIC)), rows_of([path.plausibility], 4).tolist(), strict=True)
     for at, (expected, (_, syntactic, semantic, lexical)) in enumerate(rows, path.start):
         yield "CON-SEQU-HYPS", at, "fixed" if at < path.fixed else "draft", None

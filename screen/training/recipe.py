@@ -15,6 +15,7 @@ from screen.training.curriculum import Corpora, Curriculum, Mix
 from screen.training.layers import WordVectors
 from screen.training.networks import Correction, Front, KeptWordTagger, Sizes
 from screen.training.pretrained import Pretrained
+from screen.training.sentences import keys
 from screen.training.vocabulary import build_vocabulary
 from screen_modules.categories import OUTPUTS
 from screen_modules.model import Header, Model
@@ -94,7 +95,7 @@ class Trainer:
 
     def model(self) -> Model:
         networks = {
-            "lexicon": self.front.vectors.tables(),
+            "lexicon": self.front.vectors.tables() | {"frequencies": self._frequencies()},
             "speech": self.front.speech.state_dict(),
             "category": self.front.category.state_dict(),
             "correction": self.correction.state_dict(),
@@ -109,6 +110,15 @@ class Trainer:
         }
         header = Header(horizon=self._recipe.sizes.horizon, deletion_threshold=self._recipe.deletion_threshold)
         return Model(header, self.vocabulary.entries, weights)
+
+    def _frequencies(self) -> Tensor:
+        """As the predictors met the words, because they learned only how much likelier than that a word is."""
+        curriculum = Curriculum(self._corpora, self.vocabulary, self._cities, Random(self._recipe.seed))
+        find = self.vocabulary.entries.find
+        entries = [find(key) for turn in curriculum.epoch(STAGES["categories"].mix) for key in keys(turn)]
+        counts = torch.tensor(entries).bincount(minlength=len(self.vocabulary.counts))[: len(self.vocabulary.counts)]
+        counts[0] = 0
+        return ((counts + 0.3) / len(entries)).log()
 
     def _loss_of(self, *networks: Correction | KeptWordTagger) -> Callable[[Batch], Tensor]:
         def loss(batch: Batch) -> Tensor:

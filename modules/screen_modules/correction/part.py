@@ -1,13 +1,17 @@
 """The correction part: marks pauses, fillers, broken words and repairs."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from screen_modules.arrays import Columns, shares, under
-from screen_modules.categories import OUTPUTS, BasicSyn, Reason
+from screen_modules.arrays import Columns, Floats, shares, under
+from screen_modules.categories import OUTPUTS, Reason
+from screen_modules.correction import loops
+from screen_modules.correction.digits import keep_repeated_digits
 from screen_modules.correction.equality import Equality
+from screen_modules.correction.loops import Said
 from screen_modules.correction.pauses import pause_error
 from screen_modules.features import describe
 from screen_modules.messages import Categorized, Corrected, Corrections
@@ -15,22 +19,19 @@ from screen_modules.model import Model
 from screen_modules.networks.layers import Hindsight, Recurrent, Softmax
 from screen_modules.networks.tape import Edit, Sheet, Tape
 from screen_modules.part import Part, common_prefix
-from screen_modules.spelling import Noise, spell
+from screen_modules.spelling import spell
 
 # By the unit of REPAIRS that won: WORD-ERROR? owns the first two kinds, and PHRASE-ERROR? the others.
 _REASONS = np.array([None, "repetition", "repair", "repetition", "repair", "editing-term"], object)
-
-
-class Said(NamedTuple):
-    text: str
-    category: BasicSyn | None
-    noise: Noise | None
+_LOOP = attrgetter("loop")
 
 
 class CorrectionState(NamedTuple):
     tape: Tape = Tape()
+    first: int = 0
+    """The position at which the other fields begin."""
     said: tuple[Said, ...] = ()
-    """For each row of the tape."""
+    marks: tuple[int, ...] = ()
     errors: tuple[Reason | None, ...] = ()
 
 
@@ -64,48 +65,56 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
         repairs: list[Reason | None] = _REASONS[(activations[:, 1:].argmax(1) + 1) * deleted].tolist()
 
         answers = []
-        for state, message, tape, remembered, new, rows in zip(
-            states,
-            messages,
-            sheet.tapes(),
-            sheet.remembered,
-            shares([edit.count for edit in edits]),
-            sheet.shares(),
-            strict=True,
+        for state, message, tape, new, rows in zip(
+            states, messages, sheet.tapes(), shares([edit.count for edit in edits]), sheet.shares(), strict=True
         ):
-            stop = message.path.start - state.tape.first
-            start = stop - remembered
-            said = self._heard(state.said[:stop], message)
-            errors = tuple(
-                [
-                    noise or (repair and (spell(text).noise or repair))
-                    for (text, _, noise), repair in zip(said[start:], repairs[rows], strict=True)
-                ]
+            after, corrections = self._decide(state, tape, message, repairs[rows], activations[rows])
+            corrected = Corrected(
+                path=message.path,
+                categories=message.categories,
+                corrections=corrections,
+                equalities=equalities[new].tobytes(),
             )
-            same = common_prefix(state.errors[start:stop], errors)
-            corrections = Corrections(
-                start=state.tape.first + start + same,
-                errors=list(errors[same:]),
-                activations=activations[rows][same:].tobytes(),
-            )
-            forgotten = tape.first - state.tape.first
-            answers.append(
-                (
-                    CorrectionState(tape, said[forgotten:], (state.errors[:start] + errors)[forgotten:]),
-                    Corrected(
-                        path=message.path,
-                        categories=message.categories,
-                        corrections=corrections,
-                        equalities=equalities[new].tobytes(),
-                    ),
-                )
-            )
+            answers.append((after, corrected))
         return answers
 
-    def _heard(self, before: tuple[Said, ...], message: Categorized) -> tuple[Said, ...]:
-        said = list(before)
-        previous = before[-1] if before else Said("", None, None)
+    def _decide(
+        self,
+        state: CorrectionState,
+        tape: Tape,
+        message: Categorized,
+        repairs: list[Reason | None],
+        activations: Floats,
+    ) -> tuple[CorrectionState, Corrections]:
+        """Joins the networks' verdicts on the last words with those of the symbolic modules."""
+        stop = message.path.start - state.first
+        said, marks = self._heard(list(state.said[:stop]), list(state.marks[:stop]), message)
+        start = len(said) - len(repairs)
+        errors = list(state.errors[:start])
+        errors += [
+            word.noise or (repair and (spell(word.text).noise or repair))
+            for word, repair in zip(said[start:], repairs, strict=True)
+        ]
+        if "repetition" in repairs:
+            keep_repeated_digits(said, errors, start, self._hindsight.reach)
+        if any(map(_LOOP, said[max(start - 1, 0) :])):
+            loops.mark_loops(said, errors, start)
+        changed = start + common_prefix(list(state.errors[start:stop]), errors[start:])
+        corrections = Corrections(
+            start=state.first + changed, errors=errors[changed:], activations=activations[changed - start :].tobytes()
+        )
+        old = max(tape.first - loops.HISTORY - loops.LONGEST_PHRASE - state.first, 0)
+        return CorrectionState(
+            tape, state.first + old, tuple(said[old:]), tuple(marks[old:]), tuple(errors[old:])
+        ), corrections
+
+    def _heard(self, said: list[Said], marks: list[int], message: Categorized) -> tuple[list[Said], list[int]]:
+        previous, mark = (said[-1], marks[-1]) if said else (Said("", "", None, None), 0)
         for text, category in zip(message.path.words, message.categories.basic_syn, strict=True):
-            noise = spell(text).noise and pause_error(text, previous.text, previous.category, self.model.lexicon)
-            said.append(previous := Said(text, category, noise))
-        return tuple(said)
+            key, noise, _ = spell(text)
+            noise = noise and pause_error(text, previous.text, previous.category, self.model.lexicon)
+            mark = loops.quick_mark(mark, key)
+            loop = loops.loop_at(said, key) if mark in marks[-loops.LONGEST_PHRASE :] else None
+            said.append(previous := Said(key, text, category, noise, loop))
+            marks.append(mark)
+        return said, marks

@@ -23,7 +23,7 @@ def pause_error(token: str, previous: str, previous_category: BasicSyn | None, l
 def _is_interjection(token: str, previous: str, previous_category: BasicSyn | None) -> bool:
     key, _, shape = spell(token)
     before, word, _ = split(token)
-    if before.endswith("["):
+    if before.endswith(("[", "%")):
         return True
     if word.isupper() and (previous != previous.upper() or (not previous and key in _WORD_AFTER and not shape.comma)):
         return False  # an abbreviation, since the text around it is not in capitals

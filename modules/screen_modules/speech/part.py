@@ -6,22 +6,29 @@ from typing import NamedTuple
 import numpy as np
 
 from screen_modules.arrays import shares
-from screen_modules.categories import BASIC, units, width
-from screen_modules.messages import Hypotheses, Path, Sequenced
+from screen_modules.messages import UNHEARD, Hypotheses, Path, Rival, Sequenced
 from screen_modules.model import Model
-from screen_modules.networks.layers import Softmax
-from screen_modules.networks.predictor import Predictor
 from screen_modules.networks.tape import Edit, Tape
 from screen_modules.part import Part
 from screen_modules.speech import sequence
-
-_BASIC_UNITS = width(BASIC)
-_FIRST_UNITS = [answers.start for answers in units(BASIC).values()]
+from screen_modules.speech.plausibility import Plausibility
+from screen_modules.speech.search import OpenPath, Scores, Search
 
 
 class SpeechState(NamedTuple):
     words: sequence.Sequence = sequence.Sequence()
     tape: Tape = Tape()
+    open_paths: tuple[OpenPath, ...] = ()
+    """Of a lattice that is not complete yet."""
+
+
+class _Choice(NamedTuple):
+    after: sequence.Sequence
+    start: int
+    heard: tuple[sequence.Heard, ...]
+    """The changed words, and the one before them."""
+    open_paths: tuple[OpenPath, ...] = ()
+    rivals: list[Rival] | None = None
 
 
 class SpeechInterface(Part[SpeechState, Hypotheses, Sequenced]):
@@ -30,43 +37,46 @@ class SpeechInterface(Part[SpeechState, Hypotheses, Sequenced]):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        # BAS-SYN-PRE, BAS-SEM-PRE and LEX-WORD-PRE are the three groups of this network's output units.
-        self._predictor = Predictor(model.network("speech"))
-        self._softmax = Softmax(BASIC)
+        self._plausibility = Plausibility(model)
+        self._search = Search(model, self._plausibility)
 
     def __call__(
         self, states: Sequence[SpeechState], messages: Sequence[Hypotheses]
     ) -> list[tuple[SpeechState, Sequenced]]:
-        lexicon = self.model.lexicon
-        changes = [sequence.extend(state.words, message) for state, message in zip(states, messages, strict=True)]
+        choices = [self._choose(state, message) for state, message in zip(states, messages, strict=True)]
         edits = [
-            Edit(start, len(heard) - 1, None if message.end else after.fixed)
-            for (after, start, heard), message in zip(changes, messages, strict=True)
+            Edit(choice.start, len(choice.heard) - 1, None if message.end else choice.after.fixed)
+            for choice, message in zip(choices, messages, strict=True)
         ]
-        texts = [text for _, _, heard in changes for text, _ in heard[1:]]
-        previous = lexicon.rows([text for _, _, heard in changes for text, _ in heard[:-1]])
-        tapes, scores = self._predictor([state.tape for state in states], edits, previous[:, lexicon.form])
-
-        words = lexicon.rows(texts)
-        predictions = self._softmax(scores[:, :_BASIC_UNITS])
+        texts = [text for choice in choices for text, _ in choice.heard[1:]]
+        previous = [text for choice in choices for text, _ in choice.heard[:-1]]
+        tapes, expected = self._plausibility.expect([state.tape for state in states], edits, previous)
         plausibility = np.empty((len(texts), 4), np.float32)
-        plausibility[:, 0] = [pause for _, _, heard in changes for pause in sequence.pauses(heard)]
-        # SYN-SPEECH-ERROR and SEM-SPEECH-ERROR: how much of what was expected the lexicon allows this word to be.
-        plausibility[:, 1:3] = np.add.reduceat(predictions * words[:, lexicon.possible], _FIRST_UNITS, 1)
-        plausibility[:, 3] = np.vecdot(scores[:, _BASIC_UNITS:], words[:, lexicon.embedding])
+        plausibility[:, 0] = [pause for choice in choices for pause in sequence.pauses(choice.heard)]
+        self._plausibility.judge(expected, self.model.lexicon.rows(texts), plausibility[:, 1:])
 
         answers = []
-        for message, (after, start, heard), tape, rows in zip(
-            messages, changes, tapes, shares([edit.count for edit in edits]), strict=True
+        for message, (after, start, heard, open_paths, rivals), tape, rows in zip(
+            messages, choices, tapes, shares([edit.count for edit in edits]), strict=True
         ):
             path = Path(
                 start=start,
                 words=texts[rows],
-                acoustics=message.acoustics and [acoustics for _, acoustics in heard[1:]],
+                acoustics=[acoustics for _, acoustics in heard[1:]] if message.acoustics or message.arcs else None,
                 plausibility=plausibility[rows].tobytes(),
-                predictions=predictions[rows].tobytes(),
+                predictions=expected.categories[rows].tobytes(),
                 fixed=after.fixed,
                 end=message.end,
             )
-            answers.append((SpeechState(after, tape), Sequenced(path=path)))
+            answers.append((SpeechState(after, tape, open_paths), Sequenced(path=path, rivals=rivals)))
         return answers
+
+    def _choose(self, state: SpeechState, message: Hypotheses) -> _Choice:
+        before = state.words
+        if not message.arcs:
+            heard = tuple(zip(message.words, message.acoustics or [UNHEARD] * len(message.words), strict=True))
+            return _Choice(*sequence.extend(before, heard, 0 if message.draft else len(heard)))
+        last_fixed = Tape(max(before.fixed - 1, 0), state.tape.between(before.fixed - 1, before.fixed))
+        start = OpenPath(message.arcs[0].source, Scores(), (), before.heard[0][0], last_fixed)
+        found = self._search(state.open_paths or (start,), message)
+        return _Choice(*sequence.extend(before, found.words, found.fixed), found.open_paths, found.rivals)

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from screen_modules.messages import UNHEARD, Acoustics, Hypotheses
+from screen_modules.messages import UNHEARD, Acoustics
 from screen_modules.spelling import spell
 
 PAUSE_TOKEN_SECONDS = 0.5
@@ -18,14 +18,15 @@ class Sequence(NamedTuple):
     """The last fixed word, and then the draft."""
 
 
-def extend(sequence: Sequence, hypotheses: Hypotheses) -> tuple[Sequence, int, tuple[Heard, ...]]:
-    """The new sequence, the position of its first changed word, and its words from the one before that."""
-    acoustics = hypotheses.acoustics or [UNHEARD] * len(hypotheses.words)
-    heard = (sequence.heard[0], *zip(hypotheses.words, acoustics, strict=True))
+def extend(sequence: Sequence, words: tuple[Heard, ...], fixing: int) -> tuple[Sequence, int, tuple[Heard, ...]]:
+    """Puts words in place of the draft, and fixes the first of them.
+
+    Returns the new sequence, the position of its first changed word, and its words from the one before that.
+    """
+    heard = (sequence.heard[0], *words)
     same, shared = 1, min(len(heard), len(sequence.heard))
     while same < shared and heard[same] == sequence.heard[same]:
         same += 1
-    fixing = 0 if hypotheses.draft else len(hypotheses.words)
     return Sequence(sequence.fixed + fixing, heard[fixing:]), sequence.fixed + same - 1, heard[same - 1 :]
 
 

@@ -1,0 +1,107 @@
+"""Where the results of `analyze`, `clean`, `feed` and `listen` go, and in which format."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from screen.cli.common import progress_bar, write
+from screen.cli.sources import Sources
+from screen.errors import InputError
+from screen.formats import writing
+from screen.formats.caption_writing import Captions
+from screen.records import Utterance
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _figure() -> writing.Writer:
+    from screen.formats.figure import Figure
+
+    return Figure()
+
+
+WRITERS: dict[str, Callable[[], writing.Writer]] = {
+    "figure": _figure,
+    "jsonl": writing.JsonLines,
+    "text": writing.Text,
+    "tsv": writing.Table,
+    "srt": partial(Captions, "srt"),
+    "vtt": partial(Captions, "vtt"),
+    "ctm": writing.Ctm,
+    "cuts": writing.Cuts,
+}
+_FORMAT_BY_SUFFIX = {".txt": "text", **{f".{name}": name for name in ("jsonl", "tsv", "srt", "vtt", "ctm")}}
+_ONE_RECORDING = ("srt", "vtt", "cuts")
+
+
+def output_options(command: Command) -> Command:
+    output_help = "Write to this file, whose suffix can name the format. It appears only if all goes well."
+    command = click.option("--output", "-o", type=Path, metavar="FILE", help=output_help)(command)
+    return click.option("--to", type=click.Choice(list(WRITERS)), help="The output format.")(command)
+
+
+def named_format(to: str | None, output: Path | None) -> str | None:
+    return to or _FORMAT_BY_SUFFIX.get(output.suffix.lower() if output else "")
+
+
+def figure_or_records(output: Path | None) -> Callable[[], str]:
+    return lambda: "figure" if sys.stdout.isatty() and not output else "jsonl"
+
+
+@contextmanager
+def printing(
+    to: str | None, output: Path | None, sources: Sources, default: Callable[[], str], progress: bool = True
+) -> Iterator[Callable[[Utterance], None]]:
+    """Gives the function that prints an utterance, and exits with 1 at the end if a file was bad.
+
+    `default` names the format when the user has not. It is asked once the input's format is known.
+    """
+    to = named_format(to, output)
+    # Text that is to be pasted has a line for each turn, and not for each utterance.
+    sources.whole_turns = (to or default()) == "text"
+    if to in _ONE_RECORDING and len(sources.files) > 1:
+        raise InputError(f"--to {to} gives the times of one recording, so it takes one file at a time")
+    with ExitStack() as stack:
+        emit = stack.enter_context(_replacing(output, sources)) if output else write
+        watched = progress and sys.stderr.isatty() and (output or not sys.stdout.isatty()) and not sources.typed
+        bar = stack.enter_context(progress_bar()) if watched else None
+        task = bar.add_task("Analysing", total=sources.size) if bar else None
+        writer = WRITERS[to]() if to else None
+
+        def show(utterance: Utterance) -> None:
+            nonlocal writer
+            writer = writer or WRITERS[default()]()
+            (sys.stdout.write if writer.styled and not output else emit)(writer.write(utterance))
+            if bar and task is not None:
+                bar.advance(task, len(utterance.text) + 1)
+
+        yield show
+        if writer:
+            emit(writer.finish())
+        if sources.failed:
+            raise click.exceptions.Exit(1)
+
+
+@contextmanager
+def _replacing(output: Path, sources: Sources) -> Iterator[Callable[[str], object]]:
+    if output.exists() and sources.includes(output):
+        raise InputError(f"--output {output} is an input, and input is never overwritten")
+    if output.exists() and not output.is_file():
+        raise InputError(f"--output {output} is not a regular file")
+    target = output.resolve()
+    unfinished = target.with_name(f".{target.name}.{os.getpid()}.part")
+    if not target.parent.is_dir():
+        raise InputError(f"--output {output}: its folder does not exist")
+    try:
+        unfinished.touch(target.stat().st_mode & 0o777 if target.exists() else 0o666, exist_ok=False)
+        with unfinished.open("w", encoding="utf-8", newline="") as file:
+            yield file.write
+        unfinished.replace(target)
+    finally:
+        unfinished.unlink(missing_ok=True)

@@ -1,0 +1,91 @@
+"""Where the input of `analyze`, `clean` and `feed` comes from."""
+
+import codecs
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from screen.cli.common import cause
+from screen.errors import InputError
+from screen.formats import reading
+from screen.turns import DEFAULT_STREAM, Turn
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def input_options(command: Command) -> Command:
+    formats = click.Choice(list(reading.READERS))
+    from_help = f"The input format, if not the one that the content shows: {', '.join(formats.choices)}."
+    command = click.option("--encoding", default="utf-8", help="The files' encoding.")(command)
+    command = click.option("--from", "format_name", type=formats, metavar="FORMAT", help=from_help)(command)
+    command = click.option("--text", help="A sentence to take in place of files.")(command)
+    return click.argument("files", nargs=-1)(command)
+
+
+class Sources:
+    """The turns of several files. A bad file is reported, and the others are still read."""
+
+    def __init__(
+        self, files: Sequence[str], text: str | None = None, format_name: str | None = None, encoding: str = "utf-8"
+    ) -> None:
+        if bool(files) == (text is not None):
+            raise click.UsageError("give files, - for standard input, or --text")
+        try:
+            "".encode(encoding)
+        except LookupError:
+            raise InputError(f"--encoding: {encoding!r} is not a known encoding") from None
+        self.files, self._text, self._format, self._encoding = files, text, format_name, codecs.lookup(encoding).name
+        self.readers = dict(reading.READERS)
+        self.last_format: str | None = None
+        self.whole_turns = False
+        self.failed = False
+
+    @property
+    def typed(self) -> bool:
+        return "-" in self.files and sys.stdin.isatty()
+
+    @property
+    def size(self) -> int | None:
+        """In bytes, if it is known and tells how much text there is."""
+        paths = [Path(name) for name in self.files]
+        measurable = all(
+            path.is_file() and (path.suffix == ".txt" or self._format in ("text", "lines")) for path in paths
+        )
+        return sum(path.stat().st_size for path in paths) if measurable else None
+
+    def includes(self, path: Path) -> bool:
+        inputs = [
+            os.fstat(0) if name == "-" else Path(name).stat()
+            for name in self.files
+            if name == "-" or Path(name).exists()
+        ]
+        return any(os.path.samestat(path.stat(), given) for given in inputs)
+
+    def __iter__(self) -> Iterator[Turn]:
+        if self._text is not None:
+            yield from (
+                self.readers[self._format](self._text.splitlines(True)) if self._format else [Turn.of_text(self._text)]
+            )
+        for name in self.files:
+            try:
+                for turn in self._read(name):
+                    turn = replace(turn, whole=True) if self.whole_turns and not turn.whole else turn
+                    yield replace(turn, stream=name) if len(self.files) > 1 and turn.stream == DEFAULT_STREAM else turn
+            except InputError as error:
+                self._report(f"{name}: {cause(error)}")
+            except OSError as error:
+                self._report(cause(error))
+
+    def _read(self, name: str) -> Iterator[Turn]:
+        with reading.opened(0 if name == "-" else name, self._encoding) as lines:
+            self.last_format, lines = (self._format, lines) if self._format else reading.detect(lines)
+            yield from self.readers[self.last_format](lines)
+
+    def _report(self, message: str) -> None:
+        click.ClickException(message).show()
+        self.failed = True
