@@ -1,5 +1,6 @@
 """The commands that train and evaluate models."""
 
+import gc
 import json
 import lzma
 import tarfile
@@ -87,6 +88,9 @@ def train(
             senses = WordNet(wordnet)
             corpora = read_corpora(data, senses, held_out)
         trainer = Trainer(corpora, senses, Pretrained(encoder), Recipe(seed=seed, stages=stages))
+        # The corpora are millions of small objects, which the collector would walk again and again.
+        gc.freeze()
+        gc.set_threshold(200_000)
         reported: set[tuple[str, int]] = set()
 
         def report(stage: str, done: float, loss: float) -> None:

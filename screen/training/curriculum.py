@@ -96,7 +96,7 @@ class Curriculum:
         self._requests = [vocabulary.with_values(sentence) for sentence in corpora.requests]
         self._treebanks = [vocabulary.with_values(sentence) for sentence in corpora.treebanks]
         fluent = [*corpora.atis, *corpora.sgd, *self._requests, *self._generated(REQUESTS, 2)]
-        self._disfluencies = Disfluencies(fluent, vocabulary.is_numeral, random)
+        self._disfluencies = Disfluencies(fluent, vocabulary, random)
 
     def epoch(self, mix: Mix) -> list[Sentence]:
         """Turns of one or more sentences."""

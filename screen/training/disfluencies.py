@@ -1,12 +1,13 @@
 """Makes fluent sentences disfluent, with the labels that undo it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import groupby
 from random import Random
 
 from screen.training.sentences import Sentence, Token, keys
-from screen.training.templates import EDITING_TERMS, RESTART_TERMS
+from screen.training.templates import EDITING_TERMS, RESTART_TERMS, RESUMING_TERMS
+from screen.training.vocabulary import Vocabulary
 from screen_modules.spelling import spell, split
 
 _FILLERS = ["uh"] * 6 + ["um"] * 6 + ["umm", "uhh", "er", "erm", "ah", "eh", "hmm", "mm", "[eh]", "[mm]", "[uh]"]
@@ -20,9 +21,9 @@ Span = tuple[int, int]
 
 
 class Disfluencies:
-    def __init__(self, fluent: Iterable[Sentence], is_numeral: Callable[[str], bool], random: Random) -> None:
+    def __init__(self, fluent: Iterable[Sentence], vocabulary: Vocabulary, random: Random) -> None:
         self._random = random
-        self._is_numeral = is_numeral
+        self._is_numeral, self._is_word = vocabulary.is_numeral, vocabulary.is_frequent
         self._openings: list[Sentence] = []
         self._values: dict[str | None, list[Sentence]] = defaultdict(list)
         for sentence in fluent:
@@ -32,8 +33,15 @@ class Disfluencies:
 
     def repaired(self, sentence: Sentence) -> Sentence:
         """The sentence with one slip and its repair."""
-        slips = [self._repetition, self._wrong_value, self._restart, self._fragment, self._wrong_function_word]
-        return self._random.choices(slips, [6, 10, 2, 2, 0.4])[0](sentence)
+        shares = {
+            self._repetition: 6,
+            self._wrong_value: 10,
+            self._restart: 2,
+            self._fragment: 2.5,
+            self._omission: 1,
+            self._wrong_function_word: 0.4,
+        }
+        return self._random.choices(list(shares), list(shares.values()))[0](sentence)
 
     def hesitant(self, sentence: Sentence) -> Sentence:
         """The sentence with pauses or fillers, which must not be taken for signs of a repair."""
@@ -53,8 +61,21 @@ class Disfluencies:
         # Said twice, these may well be meant twice.
         if all(self._is_numeral(word) or len(word) == 1 or word in ("very", "really", "had", "that") for word in words):
             return sentence
-        again = self._taken_back(repeated, self._hesitation(0.35)) * self._random.choice([1] * 9 + [2])
+        between = self._editing_term(RESUMING_TERMS) if self._chance(0.1) else self._hesitation(0.35)
+        if len(repeated) == 1 and repeated[0].basic_sem == "location":
+            between = self._filler()
+        again = self._taken_back(repeated, between) * self._random.choice([1] * 9 + [2])
         return sentence[:start] + again + sentence[start:]
+
+    def _omission(self, sentence: Sentence) -> Sentence:
+        """The speaker leaves a word out, and goes back for it: "a shirt, a blue shirt"."""
+        start = self._random.randrange(len(sentence))
+        meant = sentence[start : start + self._random.choice([3, 3, 4, 5])]
+        if len(meant) < 3 or any(map(self._is_numeral, keys(meant))):
+            return sentence
+        missed = self._random.randrange(1, len(meant) - 1)
+        between = self._editing_term(RESUMING_TERMS) if self._chance(0.15) else self._hesitation(0.6)
+        return sentence[:start] + self._taken_back(meant[:missed] + meant[missed + 1 :], between) + sentence[start:]
 
     def _wrong_value(self, sentence: Sentence) -> Sentence:
         spans = _value_spans(sentence)
@@ -91,12 +112,12 @@ class Disfluencies:
     def _fragment(self, sentence: Sentence) -> Sentence:
         at = self._random.randrange(len(sentence))
         word = split(sentence[at].text)[1]
-        if len(word) < 4 or not word.isalpha():
+        if len(word) < 3 or not word.isalpha():
             return sentence
         retraced = max(0, at - self._random.choice([0, 0, 1, 1, 2]))
-        if len(word) > 5 and self._chance(0.5):
-            piece = word[: self._random.randint(3, len(word) - 3)]
-        else:
+        piece = word[: self._random.randint(2, max(len(word) - 2, 2))]
+        # Written without a hyphen, only a piece that is no word itself is surely broken off.
+        if self._is_word(piece.lower()) or self._chance(0.35):
             piece = self._random.choice(
                 [f"{word[: self._random.randint(1, len(word) - 2)]}-"] * 3 + [f"[{word[0].lower()}]"]
             )

@@ -38,10 +38,10 @@ STAGES = {
         10, Mix(**_LABELLED, conversations=0.4, requests=0.7, look_alikes=0.5, corrections=0.5, repaired=0.25)
     ),
     "repairs": Stage(
-        16,
+        22,
         Mix(
-            conversations=1, treebanks=0.4, atis=0.7, sgd=0.25, requests=1.5, corrections=1.5,
-            templates=2.5, look_alikes=2, repaired=0.45,
+            conversations=1, treebanks=0.5, atis=0.6, sgd=0.25, requests=2, corrections=2,
+            templates=2.5, look_alikes=2.5, repaired=0.4,
         ),
     ),
     "frames": Stage(8, Mix(**_LABELLED, conversations=0.2, look_alikes=0.3, repaired=0.25)),

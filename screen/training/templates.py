@@ -15,6 +15,7 @@ _DIGITS = "zero one two three four five six seven eight nine".split()
 _NUMBERS = [*_DIGITS[1:], *"ten eleven twelve fifteen twenty thirty forty fifty".split(), "twenty five", "two hundred"]
 _SLOT = re.compile(r"\[([a-z-]+)\](\??)")
 _VALUE = re.compile(r"\{(\w+)\}(\W*)")
+_SAME_VALUE = re.compile(r"\{(\w+)=\}")
 _BASIC_SEM = {value: sem for sem, values in _FILE["basic_sem_by_value"].items() for value in values.split()}
 _DETERMINERS = {"an", "my", "our", "some"}
 _SEQUENCES = ("digits", "letters", "doubled", "double_name")
@@ -27,6 +28,7 @@ def _listed(values: str) -> list[str]:
 REQUESTS: list[str] = _FILE["requests"].strip().splitlines()
 LOOK_ALIKES: list[str] = _FILE["look_alikes"].strip().splitlines()
 EDITING_TERMS = _listed(_FILE["editing_terms"])
+RESUMING_TERMS = _listed(_FILE["resuming_terms"])
 RESTART_TERMS = _listed(_FILE["restart_terms"])
 
 
@@ -37,6 +39,9 @@ class Templates:
 
     def sentence(self, template: str) -> Sentence:
         sentence: Sentence = []
+        # {name=} is the same value wherever it stands in one sentence.
+        for name in dict.fromkeys(_SAME_VALUE.findall(template)):
+            template = template.replace(f"{{{name}=}}", self._value(name))
         role, opens, left_out, boundary = None, False, False, "none"
         for piece in template.split():
             if slot := _SLOT.fullmatch(piece):
@@ -71,6 +76,8 @@ class Templates:
                 return self._sequence(choice([_DIGITS, [*_DIGITS[1:], "oh"], list("0123456789"), _NUMBERS]))
             case "letters":
                 return self._sequence(list(ascii_lowercase))
+            case "double_name":
+                return choice([choice(self._values[name]), " ".join([choice(self._values["city"])] * 2)])
             case "number":
                 return choice([choice(_NUMBERS), choice(_DIGITS[1:]), str(between(2, 12)), str(between(2, 500))])
             case "clock":

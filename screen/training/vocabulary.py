@@ -16,6 +16,7 @@ _BITS: dict[str | None, int] = {category: 1 << bit for bit, category in enumerat
 _SEMANTIC = sum(_BITS[category] for category in BASIC_SEM)
 _FUNCTION_WORD = sum(_BITS[syn] for syn in ("preposition", "pronoun", "determiner", "conjunction", "interjection"))
 _MIN_COUNT = 3
+_FREQUENT_COUNT = 100
 _MIN_SHARE = 0.05
 _SENSES_LISTED = 2
 
@@ -28,6 +29,10 @@ class Vocabulary:
 
     def is_numeral(self, key: str) -> bool:
         return bool(self._bits(key) & _BITS["numeral"]) or any(map(str.isdigit, key))
+
+    def is_frequent(self, key: str) -> bool:
+        entry = self.entries.find(key)
+        return entry < len(self.counts) and self.counts[entry] >= _FREQUENT_COUNT
 
     def with_values(self, sentence: Sentence) -> Sentence:
         """Makes each content word a value, of a kind that it shares with the words of the same categories."""

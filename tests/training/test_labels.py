@@ -10,6 +10,7 @@ from screen.training.curriculum import read_corpora
 from screen.training.disfluencies import Disfluencies
 from screen.training.sentences import keys, unlabelled
 from screen.training.templates import LOOK_ALIKES, REQUESTS, Templates
+from screen.training.vocabulary import build_vocabulary
 from screen_modules.categories import ABSTRACT_SEM
 from tests.support.cluster import run
 
@@ -76,13 +77,13 @@ def test_no_evaluation_sentence_is_trained_on(data, wordnet):
     assert not {"bergen", "music"} & words
 
 
-def test_a_generated_disfluency_deletes_back_to_its_sentence():
+def test_a_generated_disfluency_deletes_back_to_its_sentence(wordnet):
     random = Random(1)
     templates = Templates(["oslo", "new york"], random)
     fluent = [templates.sentence(template) for template in (REQUESTS + LOOK_ALIKES) * 10]
     assert {token.role for sentence in fluent for token in sentence} == {*ABSTRACT_SEM, None}
     assert not any(set("[]{}|") & set(token.text) for sentence in fluent for token in sentence)
-    disfluencies = Disfluencies(fluent, str.isdigit, random)
+    disfluencies = Disfluencies(fluent, build_vocabulary(fluent, wordnet, []), random)
     said = [disfluencies.hesitant(disfluencies.repaired(sentence)) for sentence in fluent]
     assert [keys(token for token in one if token.edit == "kept") for one in said] == list(map(keys, fluent))
     assert sum(any(token.edit == "reparandum" for token in one) for one in said) > len(said) / 2
