@@ -102,11 +102,21 @@ class Transcript:
         while start and self._case_frames[start - 1].start >= answer.frames[0].start:
             start -= 1
         old = self._frames[start:]
+        # The slots that lie wholly before the first changed word need not be made again.
+        known = zip(self._case_frames[start].slots, old[0].slots, strict=True) if old else ()
+        unchanged = {
+            positions[0]: (positions, slot) for (_, positions), slot in known if positions[-1] < answer.slots.start
+        }
         self._case_frames[start:] = answer.frames
-        self._frames[start:] = [Frame([self._slot(*slot) for slot in new.slots], new.errors) for new in answer.frames]
+        self._frames[start:] = [
+            Frame([self._slot(role, positions, unchanged) for role, positions in new.slots], new.errors)
+            for new in answer.frames
+        ]
         return start, old
 
-    def _slot(self, role: AbstractSem, positions: list[int]) -> Slot:
+    def _slot(self, role: AbstractSem, positions: list[int], unchanged: dict[int, tuple[list[int], Slot]]) -> Slot:
+        if (known := unchanged.get(positions[0])) and known[0] == positions:
+            return known[1]
         words = [self._words[at - self._first] for at in positions]
         interrupted = positions[-1] - positions[0] >= len(positions)
         return Slot(role, slot_text(words, interrupted), [word.id for word in words])

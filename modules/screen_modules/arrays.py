@@ -27,6 +27,14 @@ def shares(counts: Iterable[int]) -> Iterator[slice]:
     return starmap(slice, pairwise(accumulate(counts, initial=0)))
 
 
+def aligned(matrix: Floats) -> Floats:
+    """A copy that starts on a cache line, which BLAS reads faster."""
+    room = np.empty(matrix.size + 16, np.float32)
+    copy = room[-room.ctypes.data % 64 // 4 :][: matrix.size].reshape(matrix.shape)
+    copy[:] = matrix
+    return copy
+
+
 def under(prefix: str, weights: Weights) -> Weights:
     """The weights of one layer or network, by their names inside it."""
     return {name.removeprefix(f"{prefix}."): array for name, array in weights.items() if name.startswith(f"{prefix}.")}

@@ -1,7 +1,6 @@
 """What the later parts' networks read of each word: its form, its categories and how plausible it was."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -14,13 +13,13 @@ SPEECH_FEATURES = 4
 LONGEST_PAUSE = 1.5
 LEXICAL_SCALE = 0.2
 
-_SCALE = np.array([1, 1, 1, LEXICAL_SCALE], np.float32)
-_LIMIT = np.array([LONGEST_PAUSE, np.inf, np.inf, np.inf], np.float32)
+_SCALE = np.array([[1, 1, 1, LEXICAL_SCALE]], np.float32)
+_LIMIT = np.array([[LONGEST_PAUSE, np.inf, np.inf, np.inf]], np.float32)
 
 
 def describe(messages: Sequence[Categorized], lexicon: Lexicon) -> tuple[Floats, Floats, Floats]:
     """For the new words of all the messages: their features, and apart their lexicon rows and their categories."""
-    words = lexicon.rows(chain.from_iterable([message.path.words for message in messages]))
+    words = lexicon.rows([word for message in messages for word in message.path.words])
     categories = rows_of([message.categories.activations for message in messages], width(CATEGORIES))
     speech = rows_of([message.path.plausibility for message in messages], SPEECH_FEATURES)
     features = np.concatenate((words[:, lexicon.form], categories, np.minimum(speech, _LIMIT) * _SCALE), 1)

@@ -48,12 +48,12 @@ class Equality:
         symbols[:, 2] = np.where(categories[:, -1] > 0.5, identity[:, 0], np.nan)
         equalities[..., : len(_SYMBOLIC)] = sheet.rows[behind, self._symbols] == symbols[:, None]
 
-        compared, word, context = categories[:, :_COMPARED_WIDTH], np.dot(embedding, self._word), self._context(hidden)
+        compared, word, context = categories[:, :_COMPARED_WIDTH], embedding.dot(self._word), self._context(hidden)
         half = context.shape[1] // 2
-        queries = np.concatenate((np.dot(compared, self._categories), word, context[:, :half]), 1)
+        queries = np.concatenate((compared.dot(self._categories), word, context[:, :half]), 1)
         np.concatenate((compared, word, context[:, half:]), 1, out=sheet.new[:, self._keys])
         products = sheet.rows[behind, self._keys]
         products *= queries[:, None]
-        sums = np.dot(products.reshape(-1, len(self._sum)), self._sum)
+        sums = products.reshape(-1, len(self._sum)).dot(self._sum)
         equalities[..., len(_SYMBOLIC) :] = np.tanh(sums).reshape(*behind.shape, self._sum.shape[1])
         return equalities

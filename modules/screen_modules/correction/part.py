@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from screen_modules.arrays import Columns, Floats, shares, under
+from screen_modules.arrays import Columns, Floats, under
 from screen_modules.categories import OUTPUTS, Reason
 from screen_modules.correction import loops
-from screen_modules.correction.digits import keep_repeated_digits
+from screen_modules.correction.safeguards import keep_what_is_meant
 from screen_modules.correction.equality import Equality
 from screen_modules.correction.loops import Said
 from screen_modules.correction.pauses import pause_error
@@ -66,7 +66,7 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
 
         answers = []
         for state, message, tape, new, rows in zip(
-            states, messages, sheet.tapes(), shares([edit.count for edit in edits]), sheet.shares(), strict=True
+            states, messages, sheet.tapes(), sheet.layout.new_shares, sheet.layout.shares, strict=True
         ):
             after, corrections = self._decide(state, tape, message, repairs[rows], activations[rows])
             corrected = Corrected(
@@ -95,8 +95,8 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
             word.noise or (repair and (spell(word.text).noise or repair))
             for word, repair in zip(said[start:], repairs, strict=True)
         ]
-        if "repetition" in repairs:
-            keep_repeated_digits(said, errors, start, self._hindsight.reach)
+        if any(repairs):
+            keep_what_is_meant(said, errors, start, self._hindsight.reach)
         if any(map(_LOOP, said[max(start - 1, 0) :])):
             loops.mark_loops(said, errors, start)
         changed = start + common_prefix(list(state.errors[start:stop]), errors[start:])

@@ -56,7 +56,7 @@ class KeptWordTagger:
 
         results = []
         for state, message, kept_features, tape, remembered, rows in zip(
-            states, messages, features, sheet.tapes(), sheet.remembered, sheet.shares(), strict=True
+            states, messages, features, sheet.tapes(), sheet.remembered, sheet.layout.shares, strict=True
         ):
             stop = message.corrections.start - state.tape.first
             start = stop - remembered
@@ -84,9 +84,9 @@ class KeptWordTagger:
                 pieces.append(state.features.between(edit.start, start))
             pieces.append(new[rows])
             tapes.append(spliced(state.features, start, new[rows], edit.settled))
-        deleted = np.array([error is not None for message in messages for error in message.corrections.errors], bool)
-        inputs = np.zeros((len(deleted), new.shape[1] + 1), np.float32)
+        errors = [error for message in messages for error in message.corrections.errors]
+        inputs = np.zeros((len(errors), new.shape[1] + 1), np.float32)
         np.concatenate(pieces, out=inputs[:, :-1])
-        inputs[deleted] = 0
-        inputs[:, -1] = deleted
+        if deleted := [row for row, error in enumerate(errors) if error]:
+            inputs[deleted, :-1], inputs[deleted, -1] = 0, 1
         return tapes, inputs

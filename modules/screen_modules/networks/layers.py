@@ -4,20 +4,25 @@ from typing import Any
 
 import numpy as np
 
-from screen_modules.arrays import Columns, Floats, Weights, under
+from screen_modules.arrays import Columns, Floats, Weights, aligned, under
 from screen_modules.categories import Outputs, units, width
 from screen_modules.networks.tape import Sheet
+
+
+_ZERO, _ONE = np.zeros((), np.float32), np.ones((), np.float32)
 
 
 class Linear:
     def __init__(self, *layers: Weights) -> None:
         """Several layers that read the same input are computed as one."""
-        self.weight = np.ascontiguousarray(np.concatenate([layer["weight"] for layer in layers]).T)
-        self.bias = np.concatenate([layer.get("bias", np.zeros(len(layer["weight"]), np.float32)) for layer in layers])
+        self.weight = aligned(np.concatenate([layer["weight"] for layer in layers]).T)
+        self._bias = np.concatenate(
+            [layer.get("bias", np.zeros(len(layer["weight"]), np.float32)) for layer in layers]
+        )[None]
 
     def __call__(self, inputs: Floats) -> Floats:
-        outputs: Floats = np.dot(inputs, self.weight)
-        outputs += self.bias
+        outputs: Floats = inputs.dot(self.weight)
+        outputs += self._bias
         return outputs
 
 
@@ -25,42 +30,35 @@ class Recurrent:
     """A gated recurrent unit, with PyTorch's weights."""
 
     def __init__(self, weights: Weights, columns: Columns) -> None:
-        self.size = size = weights["weight_hh_l0"].shape[1]
+        self._size = size = weights["weight_hh_l0"].shape[1]
         self._state = columns.add(size)
         # The gates are negated so that a step can divide by 1 + exp(x), which is cheaper than a sigmoid.
         sign = np.repeat(np.array([-1, -1, 1], np.float32), size)
-        self._recurrent = np.ascontiguousarray(weights["weight_hh_l0"].T * sign)
-        gates, candidate = np.split(weights["weight_ih_l0"] * sign[:, None], [2 * size])
-        input_bias, bias = weights["bias_ih_l0"] * sign, weights["bias_hh_l0"] * sign
-        self._gates = Linear({"weight": gates, "bias": (input_bias + bias)[: 2 * size]})
-        self._candidate = Linear({"weight": candidate, "bias": input_bias[2 * size :]})
-        self._bias = bias[2 * size :]
+        self._recurrent = aligned(weights["weight_hh_l0"].T * sign)
+        bias = weights["bias_ih_l0"] + weights["bias_hh_l0"] * (sign < 0)
+        self._input = Linear({"weight": weights["weight_ih_l0"] * sign[:, None], "bias": bias * sign})
+        self._candidate_bias = weights["bias_hh_l0"][None, 2 * size :]
 
     def __call__(self, sheet: Sheet, inputs: Floats) -> Floats:
-        size, recurrent = self.size, self._recurrent
+        size, recurrent = self._size, self._recurrent
         last, order, undo, stretches = sheet.layout.schedule
-        inputs = inputs.take(order, 0)
-        offsets = np.empty((len(inputs), 3 * size), np.float32)
-        # exp() of more than 88 overflows, and a gate is shut long before.
-        np.minimum(self._gates(inputs), 40, out=offsets[:, : 2 * size])
-        offsets[:, 2 * size :] = self._bias
+        offsets = self._input(inputs.take(order, 0))
         # Each word's row starts as its input to the candidate, and ends as its state.
-        states = self._candidate(inputs)
-        state, start = sheet.rows[last, self._state], 0
-        dot, exp, tanh, subtract, one = np.dot, np.exp, np.tanh, np.subtract, np.ones((), np.float32)
-        for steps, streams in stretches:
-            rows = slice(start, start := start + steps * streams)
+        states = offsets[:, 2 * size :].copy()
+        offsets[:, 2 * size :] = self._candidate_bias
+        state = sheet.rows.take(last, 0)[:, self._state]
+        exp, tanh, subtract = np.exp, np.tanh, np.subtract
+        for streams, steps in stretches:
             state = state[:streams]
             sums = np.empty((streams, 3 * size), np.float32)
             gates, candidate = sums[:, : 2 * size], sums[:, 2 * size :]
             reset, update = sums[:, :size], sums[:, size : 2 * size]
-            for offset, row in zip(
-                offsets[rows].reshape(steps, streams, -1), states[rows].reshape(steps, streams, -1), strict=True
-            ):
-                dot(state, recurrent, sums)
-                sums += offset
+            for step in steps:
+                row = states[step]
+                state.dot(recurrent, sums)
+                sums += offsets[step]
                 exp(gates, gates)
-                gates += one
+                gates += _ONE
                 candidate /= reset
                 candidate += row
                 tanh(candidate, candidate)
@@ -79,35 +77,35 @@ class Hindsight:
     """
 
     def __init__(self, weights: Weights, columns: Columns) -> None:
-        self._distance = weights["distance"]
-        self.reach, self._size = self._distance.shape
+        self._distance = weights["distance"][None]
+        self.reach, self._size = reach, _ = weights["distance"].shape
         self._outputs = len(weights["own.bias"])
         self._project = Linear(under("later", weights), under("earlier", weights), under("own", weights))
         self._equalities = Linear(under("equalities", weights)).weight if "equalities.weight" in weights else None
-        self._evidence = Linear(under("evidence", weights)).weight
-        self._onward = Linear(under("onward", weights)).weight
-        self._spread = np.triu(np.full((self.reach, self.reach), 1 / self.reach, np.float32))
+        self._evidence = Linear(under("evidence", weights), under("onward", weights)).weight
+        # Evidence that a repair starts at some word also bears on the words from there onward.
+        spread = np.eye(reach), np.triu(np.full((reach, reach), 1 / reach))
+        self._spread = np.stack(spread, 2, dtype=np.float32).reshape(reach, 2 * reach)
         self._earlier = columns.add(self._size)
-        self._given = columns.add((self.reach + 1) * self._outputs)
+        self._given = columns.add((reach + 1) * self._outputs)
 
     def __call__(self, sheet: Sheet, hidden: Floats, equalities: Floats | None = None) -> Floats:
         """The scores of every word on the sheet, stream by stream."""
-        size, layout, outputs = self._size, sheet.layout, self._outputs
+        size, layout, outputs, rows = self._size, sheet.layout, self._outputs, sheet.rows
         projected = self._project(hidden)
-        sheet.new[:, self._earlier] = projected[:, size : 2 * size]
-        pairs = sheet.rows[layout.behind, self._earlier]
+        earlier = rows[:, self._earlier]
+        earlier[layout.new] = projected[:, size : 2 * size]
+        earlier[-1] = -np.inf  # so that a pair with the blank before a stream gives no evidence
+        pairs = earlier[layout.behind]
         pairs += projected[:, None, :size]
         pairs += self._distance
         flat = pairs.reshape(-1, size)
         if equalities is not None and self._equalities is not None:
-            flat += np.dot(equalities.reshape(len(flat), len(self._equalities)), self._equalities)
-        np.maximum(flat, 0, out=flat)
-        by_distance = (len(hidden), self.reach, outputs)
-        given = sheet.rows[:, self._given].reshape(len(sheet.rows), -1, outputs)
+            flat += equalities.reshape(len(flat), len(self._equalities)).dot(self._equalities)
+        np.maximum(flat, _ZERO, out=flat)
+        given = rows[:, self._given].reshape(len(rows), -1, outputs)
         given[layout.new, 0] = projected[:, 2 * size :]
-        # Evidence that a repair starts at some word also bears on the words from there onward.
-        onward = self._spread @ (np.dot(flat, self._onward).reshape(by_distance) * layout.present)
-        np.add(np.dot(flat, self._evidence).reshape(by_distance), onward, out=given[layout.new, 1:])
+        given[layout.new, 1:] = self._spread @ flat.dot(self._evidence).reshape(len(hidden), 2 * self.reach, outputs)
         scores: Floats = np.add.reduce(given[layout.ahead])
         return scores
 
@@ -116,14 +114,15 @@ class Softmax:
     """Turns scores into activations that sum to 1 for each question."""
 
     def __init__(self, outputs: Outputs) -> None:
-        self._same_question = np.zeros((width(outputs), width(outputs)), np.float32)
+        self._same_question = np.zeros((width(outputs), width(outputs)))
         for answers in units(outputs).values():
             self._same_question[answers, answers] = 1
 
     def __call__(self, scores: Floats) -> Floats:
-        odds = np.exp(scores, dtype=np.float64)
-        activations: Floats = (odds / np.dot(odds, self._same_question)).astype(np.float32)
-        return activations
+        # In double precision no score overflows, so none has to be shifted.
+        odds = np.exp(scores.astype(np.float64))
+        odds /= odds.dot(self._same_question)
+        return odds.astype(np.float32)
 
 
 class Winners:
@@ -138,5 +137,7 @@ class Winners:
 
     def __call__(self, scores: Floats) -> list[list[Any]]:
         """For each question, each word's answer."""
-        answers: list[list[Any]] = self._answers[scores[:, self._units].argmax(2).T + self._first_units].tolist()
+        answers: list[list[Any]] = self._answers.take(
+            scores.take(self._units, 1).argmax(2).T + self._first_units
+        ).tolist()
         return answers

@@ -1,7 +1,9 @@
 """What a network remembers of one stream, and the order in which it works through a batch of streams."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import groupby
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +35,10 @@ class Layout:
 
     def __init__(self, remembered: tuple[int, ...], counts: tuple[int, ...], reach: int) -> None:
         self.new = slice(sum(remembered), sum(remembered) + sum(counts))
+        self.new_shares = list(shares(counts))
+        """Each stream's rows among the new words."""
+        self.shares = list(shares(map(add, remembered, counts)))
+        """Each stream's rows among all the words, as `ahead` orders them."""
         self._remembered, self._counts = np.array(remembered), np.array(counts)
         self._reach = reach
         lengths = self._remembered + self._counts
@@ -51,11 +57,6 @@ class Layout:
         return self._line.take(self._new_words[:, None] - np.arange(1, self._reach + 1))
 
     @cached_property
-    def present(self) -> Floats:
-        """1 where `behind` names a word, and 0 where it names the blank row."""
-        return np.array(self.behind[..., None] != self.new.stop, np.float32)
-
-    @cached_property
     def ahead(self) -> tuple[Indices, Indices]:
         """For the distances 0 to `reach`, the row that far after each word; and the distances, to index with."""
         distances = np.arange(self._reach + 1)[:, None]
@@ -67,8 +68,8 @@ class Layout:
         counts = self._counts[longest_first]
         steps, streams = np.nonzero(np.arange(counts[0])[:, None] < counts)
         order = (np.cumsum(self._counts) - self._counts)[longest_first][streams] + steps
-        widths, lengths = np.unique(np.bincount(steps), return_counts=True)
-        stretches = list(zip(lengths[::-1].tolist(), widths[::-1].tolist(), strict=True))
+        by_width = groupby(shares(np.bincount(steps).tolist()), lambda step: step.stop - step.start)
+        stretches = [(width, list(group)) for width, group in by_width]
         return Schedule(self._line[self._first_new[longest_first] - 1], order, np.argsort(order), stretches)
 
 
@@ -79,8 +80,8 @@ class Schedule(NamedTuple):
     """The row before each stream's new words."""
     order: Indices
     undo: Indices
-    stretches: list[tuple[int, int]]
-    """A number of steps, and how many streams run throughout them."""
+    stretches: list[tuple[int, list[slice]]]
+    """A number of streams, and the rows of each step that has so many."""
 
 
 def _ranges(starts: Indices, lengths: Indices) -> Indices:
@@ -104,16 +105,11 @@ class Sheet:
         if self.layout.new.start:
             np.concatenate([past for past in pasts if len(past)], out=self.rows[: self.layout.new.start])
 
-    def shares(self) -> Iterator[slice]:
-        """Each stream's rows among the scores of all the words on the sheet."""
-        return shares([remembered + edit.count for remembered, edit in zip(self.remembered, self._edits, strict=True)])
-
     def tapes(self) -> list[Tape]:
         """The tapes after the edits, without the rows that no later edit can need."""
-        new = shares([edit.count for edit in self._edits])
         return [
             spliced(tape, edit.start, self.new[rows], edit.settled, self._reach)
-            for tape, edit, rows in zip(self._tapes, self._edits, new, strict=True)
+            for tape, edit, rows in zip(self._tapes, self._edits, self.layout.new_shares, strict=True)
         ]
 
 
@@ -124,4 +120,4 @@ def spliced(tape: Tape, start: int, rows: Floats, settled: int | None, reach: in
     first = max(settled - reach, tape.first)
     if first >= start:
         return Tape(first, rows[first - start :].copy())
-    return Tape(first, np.concatenate((tape.between(first, start), rows)))
+    return Tape(first, np.concatenate((tape.rows[first - tape.first : start - tape.first], rows)))

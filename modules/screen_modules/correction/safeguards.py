@@ -1,0 +1,31 @@
+"""Overrules the repair networks where a deletion would make no sense, or cost too much if wrong."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from screen_modules.categories import Reason
+from screen_modules.correction.loops import Said
+
+_LONGEST_HESITATION = 10
+
+
+def keep_what_is_meant(said: Sequence[Said], errors: list[Reason | None], start: int, reach: int) -> None:
+    """Works from index `start` on, and looks no further ahead than `reach`."""
+    for at in range(start, len(said)):
+        error = errors[at]
+        doubtful = error == "editing-term" or (error == "repetition" and _is_dictated_again(said, at, reach))
+        if doubtful and not _follows_a_slip(said, errors, at):
+            errors[at] = None
+
+
+def _is_dictated_again(said: Sequence[Said], at: int, reach: int) -> bool:
+    """Whether a numeral comes again within its own run of numerals, as in a telephone number."""
+    run = takewhile(lambda word: word.category == "numeral" or word.noise, said[at + 1 : at + 1 + reach])
+    return said[at].category == "numeral" and any(word.key == said[at].key for word in run)
+
+
+def _follows_a_slip(said: Sequence[Said], errors: Sequence[Reason | None], at: int) -> bool:
+    for before in range(at - 1, max(at - 1 - _LONGEST_HESITATION, -1), -1):
+        if said[before].noise not in ("pause", "filler"):
+            return bool(errors[before] or said[before].loop)
+    return False
