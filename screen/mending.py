@@ -106,7 +106,7 @@ def _mended_after(text: str, before: str, gone: Sequence[Word]) -> str:
     if not before or stop_mark(before) or opened:
         # After "left, um. The the", it is the second deleted word that opened the sentence.
         openers = said[: 2 if before and stop_mark(gone[0].text) else 1]
-        if word.islower() and any(opener[0].isupper() for opener in openers):
+        if word.islower() and any(opener[0].isupper() and not opener[1:].isupper() for opener in openers):
             word = word[0].upper() + word[1:]
     elif word.istitle() and word != "I" and word.lower() in said and stop_mark(gone[-1].text):
         word = word.lower()
@@ -117,7 +117,7 @@ def _unmatched(gone: Sequence[Word]) -> tuple[str, str]:
     """The quotes and brackets that the deleted words open for later words, and those that they close."""
     opened: list[str] = []
     closed = ""
-    for before, word, after in (split(word.text) for word in gone):
+    for before, word, after in (split(word.text) for word in gone if word.error != "loop"):
         opened += [mark for mark in before if mark in _PAIRS]
         for mark in after if word else "":
             if opened and mark == _PAIRS[opened[-1]]:

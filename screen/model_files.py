@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from screen_modules.correction.loops import MOST_REPEATED
 from screen_modules.graph import GRAPH
 from screen_modules.messages import Hypotheses
 from screen_modules.model import Model, ModelError
@@ -37,8 +38,10 @@ def _tried(model: Model, source: object) -> Model:
             ((_, message),) = part([part.initial], [message])
     except (KeyError, ValueError, TypeError, IndexError) as error:
         raise ModelError(f"{source}: damaged, for its weights do not fit together ({error!r})") from error
-    if model.header.horizon < model.reach("correction") + max(model.reach("subclause"), model.reach("case_frame")):
-        raise ModelError(f"{source}: its horizon is shorter than its networks look ahead")
+    if model.reach("correction") < MOST_REPEATED or model.header.horizon < model.reach("correction") + max(
+        model.reach("subclause"), model.reach("case_frame")
+    ):
+        raise ModelError(f"{source}: its horizon is shorter than its parts look ahead")
     return model
 
 

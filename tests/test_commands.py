@@ -92,7 +92,7 @@ def test_good_files_are_done_though_others_are_bad(tmp_path):
     assert (done.returncode, done.stdout) == (1, "fine\n")
     assert done.stderr.splitlines() == [
         "Error: missing.txt: No such file or directory",
-        "Error: bad.jsonl: line 2: Invalid JSON: expected value at column 10",
+        "Error: bad.jsonl: line 2: invalid JSON at column 10: Expecting value",
     ]
 
 

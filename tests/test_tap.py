@@ -1,7 +1,6 @@
 import asyncio
 import json
 import signal
-import subprocess
 
 import msgpack
 import pytest
@@ -12,12 +11,6 @@ from tests.support.cluster import ROOT, Cluster, assert_one_line_error, run, unt
 from tests.support.speech import monologue
 
 FORMAT_1_LOG = ROOT / "tests/stored/format-1.taplog"
-
-
-def start_tap(cluster, *options):
-    process = cluster.start("tap", *options, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-    assert process.stderr.readline().startswith("ready")
-    return process
 
 
 def decisions(*arguments):
@@ -33,7 +26,7 @@ def log(tmp_path_factory):
 
     async def record(cluster):
         await cluster.joined()
-        recorder = start_tap(cluster, "--record", path)
+        recorder = cluster.start_tap("--record", path)
         async with cluster.connect() as client:
             stream = client.stream("first")
             await stream.update("to Boston, uh,", final=True)
@@ -56,7 +49,7 @@ def log(tmp_path_factory):
 
 
 def test_a_live_tap_shows_one_modules_decisions_on_one_stream(cluster):
-    watcher = start_tap(cluster, "--module", "pause-error", "--stream", "b")
+    watcher = cluster.start_tap("--module", "pause-error", "--stream", "b")
     lines = '{"stream": "a", "final": "uh no"}\n{"stream": "b", "final": "um yes"}\n'
     run("feed", "-", "--address", cluster.address, stdin=lines)
     shown = [json.loads(watcher.stdout.readline()) for _ in range(2)]
@@ -122,7 +115,7 @@ def test_a_log_of_format_1_still_opens():
 
 
 async def test_a_stalled_tap_holds_nobody_up_and_counts_what_it_missed(cluster, tmp_path):
-    recorder = start_tap(cluster, "--record", tmp_path / "log")
+    recorder = cluster.start_tap("--record", tmp_path / "log")
     recorder.send_signal(signal.SIGSTOP)
     async with cluster.connect() as client:
         stream = client.stream()

@@ -1,5 +1,6 @@
 """The `screen-slu` command."""
 
+import gc
 import io
 import os
 import sys
@@ -37,6 +38,8 @@ class _Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Our matrices are small: more BLAS threads only spin, and take the other workers' cores.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # We make many small objects and next to no cycles, so frequent collections only cost time.
+        gc.set_threshold(100_000)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="")
         return super().main(*args, **kwargs)

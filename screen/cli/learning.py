@@ -90,7 +90,6 @@ def train(
         trainer = Trainer(corpora, senses, Pretrained(encoder), Recipe(seed=seed, stages=stages))
         # The corpora are millions of small objects, which the collector would walk again and again.
         gc.freeze()
-        gc.set_threshold(200_000)
         reported: set[tuple[str, int]] = set()
 
         def report(stage: str, done: float, loss: float) -> None:

@@ -41,7 +41,7 @@ _ONE_RECORDING = ("srt", "vtt", "cuts")
 
 
 def output_options(command: Command) -> Command:
-    output_help = "Write to this file, whose suffix can name the format. It appears only if all goes well."
+    output_help = "Write to this file, whose suffix can name the format. It appears whole or not at all."
     command = click.option("--output", "-o", type=Path, metavar="FILE", help=output_help)(command)
     return click.option("--to", type=click.Choice(list(WRITERS)), help="The output format.")(command)
 
@@ -84,8 +84,10 @@ def printing(
         yield show
         if writer:
             emit(writer.finish())
-        if sources.failed:
-            raise click.exceptions.Exit(1)
+        if sources.failures == max(len(sources.files), 1):
+            raise click.exceptions.Exit(1)  # before the output file appears
+    if sources.failures:
+        raise click.exceptions.Exit(1)
 
 
 @contextmanager

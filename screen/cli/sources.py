@@ -43,7 +43,7 @@ class Sources:
         self.readers = dict(reading.READERS)
         self.last_format: str | None = None
         self.whole_turns = False
-        self.failed = False
+        self.failures = 0
 
     @property
     def typed(self) -> bool:
@@ -88,4 +88,4 @@ class Sources:
 
     def _report(self, message: str) -> None:
         click.ClickException(message).show()
-        self.failed = True
+        self.failures += 1

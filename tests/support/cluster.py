@@ -68,6 +68,11 @@ class Cluster:
     def start_worker(self, part, *options):
         return self.start("worker", part, "--child", *options, stdin=subprocess.PIPE)
 
+    def start_tap(self, *options):
+        tap = self.start("tap", *options, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        assert tap.stderr.readline().startswith("ready")
+        return tap
+
     def connect(self, **options):
         return screen.connect(self.address, keys=self.keys, **options)
 

@@ -10,8 +10,10 @@ from screen_modules.spelling import Noise, spell
 LONGEST_PHRASE = 40
 LEAST_REPEATED = 10
 MOST_REPEATED = 20
-"""A loop is certain after three more copies of its phrase, counted in words and held between these two."""
+"""How many words must repeat, exactly and at once, to prove a loop. The upper bound is how far back a word can act."""
 HISTORY = LONGEST_PHRASE + MOST_REPEATED
+_LEAST_EVIDENCE = 4
+_EDITING_WORDS = {"no", "sorry", "mean", "meant", "wait", "rather", "actually", "scratch"}
 
 
 class Loop(NamedTuple):
@@ -52,6 +54,18 @@ def _is_dictated(word: Said) -> bool:
     return word.category == "numeral" or len(word.key) == 1 or word.key[0].isdigit()
 
 
+def may_be_first_copy(said: Sequence[Said], at: int) -> bool:
+    """Whether a word, as it leaves the networks' reach, stands in a long phrase that is being said again."""
+    last = at + MOST_REPEATED
+    if last >= len(said):
+        return False
+    for period in range(LEAST_REPEATED + 1, MOST_REPEATED + 1):
+        matched = range(last, last - max(MOST_REPEATED + 1 - period, _LEAST_EVIDENCE), -1)
+        if all(later >= period and said[later].key == said[later - period].key for later in matched):
+            return not any(word.key in _EDITING_WORDS for word in said[at : at + period])
+    return False
+
+
 def mark_loops(said: Sequence[Said], errors: list[Reason | None], start: int) -> None:
     """Overrules the repair networks from index `start` on. The errors before it are final."""
     for at in range(start, len(said)):
@@ -61,9 +75,11 @@ def mark_loops(said: Sequence[Said], errors: list[Reason | None], start: int) ->
         if loop:
             proof = at - loop.age
             first = proof + 1 - _repeated(loop.period) - loop.period
-            # If the networks deleted the first copy's beginning for good, the second copy is the one to keep.
+            # If the networks have deleted some of the first copy for good, the second is the one to keep.
             reachable = max(first, proof - MOST_REPEATED)
-            lost = loop.age <= loop.period and reachable > first >= 0 and all(errors[first:reachable])
+            lost = loop.age <= loop.period and any(
+                errors[one] and not said[one].noise for one in range(first, reachable)
+            )
             kept = range(first + loop.period * lost, first + loop.period * (lost + 1))
             for index in range(at if loop.age else max(reachable, start), at + 1):
                 errors[index] = said[index].noise or (None if index in kept else "loop")
@@ -74,10 +90,11 @@ def _restore_unfinished_copy(
 ) -> None:
     """The "see you" after a loop of "see you soon" may be the start of "see you tomorrow"."""
     unfinished = (loop.age + _repeated(loop.period)) % loop.period
-    if stop - unfinished >= stop - MOST_REPEATED and not spell(said[stop - 1].text).shape.stop:
+    if unfinished <= MOST_REPEATED and not spell(said[stop - 1].text).shape.stop:
         for index in range(max(stop - unfinished, start), stop):
             errors[index] = said[index].noise
 
 
 def _repeated(period: int) -> int:
-    return min(max(3 * period, LEAST_REPEATED), MOST_REPEATED)
+    """Three more copies of a short phrase, and fewer of a longer one, so that its first copy is still in reach."""
+    return min(max(min(3 * period, MOST_REPEATED + 1 - period), period, LEAST_REPEATED), MOST_REPEATED)

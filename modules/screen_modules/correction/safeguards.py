@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from screen_modules.categories import Reason
-from screen_modules.correction.loops import Said
+from screen_modules.correction.loops import Said, may_be_first_copy
 
 _LONGEST_HESITATION = 10
 
@@ -14,7 +14,9 @@ def keep_what_is_meant(said: Sequence[Said], errors: list[Reason | None], start:
     for at in range(start, len(said)):
         error = errors[at]
         doubtful = error == "editing-term" or (error == "repetition" and _is_dictated_again(said, at, reach))
-        if doubtful and not _follows_a_slip(said, errors, at):
+        if (doubtful and not _follows_a_slip(said, errors, at)) or (
+            error and not said[at].noise and may_be_first_copy(said, at)
+        ):
             errors[at] = None
 
 

@@ -1,0 +1,85 @@
+"""Whatever a file holds, it is analysed or refused with an InputError."""
+
+import io
+import json
+from contextlib import suppress
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import screen
+from screen.formats import live, reading
+from screen.formats.json_values import live_values
+from tests.test_alternatives import LINKS, NODES
+from tests.test_outputs import ROLLING, SRT
+from tests.test_recognizer_files import SAME_WORDS, TWO_SPEAKERS
+
+DOCUMENTS = [
+    *(document for document in (*SAME_WORDS.values(), *TWO_SPEAKERS.values()) if not isinstance(document, str)),
+    {"alternatives": [{"text": "a b", "confidence": 0.5}, {"result": [{"word": "a", "start": 1}], "confidence": 0.2}]},
+    {"competing": [{"word": "a", "start": 0, "end": 1, "confidence": 0.5}, {"word": "b", "start": 1, "end": 2}]},
+    {"stream": "s", "speaker": "A", "word": "to", "start": 0.1, "end": 0.2, "end_of_turn": True},
+]
+TEXTS = [
+    LINKS,
+    NODES,
+    SRT,
+    ROLLING,
+    TWO_SPEAKERS["ctm"],
+    SAME_WORDS["vosk"],
+    "u-1\n0 1 HI 1,2,\n1\n",
+    "Ann: Hi,\nyou.\n",
+]
+ODD_TEXT = st.sampled_from(
+    ["", " ", "\n", "\n\n", "-1", "0", "1e308", "nan", "*", "=", '"', "\\", "-->", "<", "é", "\0", "99:99"]
+)
+ODD_VALUES = st.sampled_from(
+    [None, True, -1, 0, 1e308, -1e308, 10**400, float("nan"), "", " ", "a b", "\ud800", [], [[]], {}, [{}]]
+)
+
+
+@st.composite
+def damaged_texts(draw):
+    text = draw(st.sampled_from(TEXTS))
+    for _ in range(draw(st.integers(1, 3))):
+        at = draw(st.randoms(use_true_random=False)).randint(0, len(text))
+        text = text[:at] + draw(ODD_TEXT) + text[at + draw(st.sampled_from([0, 1, 4, 30, 9999])) :]
+    return text
+
+
+def places(value):
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        yield value, key
+        yield from places(inner)
+
+
+@st.composite
+def damaged_documents(draw):
+    document = json.loads(json.dumps(draw(st.sampled_from(DOCUMENTS))))
+    holder, key = draw(st.sampled_from(list(places(document))))
+    if draw(st.integers(0, 4)):
+        holder[key] = draw(ODD_VALUES)
+    else:
+        del holder[key]
+    return json.dumps(document)
+
+
+@settings(max_examples=1500)
+@given(damaged_texts() | damaged_documents(), st.sampled_from([None] * 60 + list(reading.READERS)))
+def test_a_damaged_file(analyzer, text, format_name):
+    with suppress(screen.InputError):
+        shown, lines = reading.detect(io.StringIO(text, newline=""))
+        for utterance in analyzer.utterances(reading.READERS[format_name or shown](lines)):
+            assert len(json.loads(utterance.to_json())["words"]) == len(utterance.text.split())
+
+
+@settings(max_examples=500)
+@given(damaged_texts() | damaged_documents())
+def test_a_damaged_message_harms_no_other(analyzer, text):
+    session = analyzer.session()
+    for _, message in live_values(io.BytesIO(f'{text}\n{{"stream": "good", "word": "fine"}}\n'.encode())):
+        try:
+            session.take(message)
+        except screen.InputError as error:
+            json.dumps([live.stream_of(message), str(error)], ensure_ascii=False).encode()
+    assert "fine" in [event.utterance.text for event in session.end() if event.type == "utterance"]
