@@ -68,6 +68,7 @@ def test_a_bom_and_crlf_change_nothing(format_name):
 def test_another_encoding_has_to_be_named():
     latin = "um, to Köln\n".encode("cp1252")
     assert_one_line_error(run("clean", "-", stdin=latin), "not utf-8", "--encoding")
+    assert_one_line_error(run("clean", "-", stdin="um, to Bonn\n".encode("utf-16-le")), "not utf-8", "--encoding")
     assert run("clean", "-", "--encoding", "cp1252", stdin=latin).stdout == "to Köln\n"
 
 

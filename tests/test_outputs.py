@@ -78,7 +78,7 @@ def output(*arguments, stdin):
     return done.stdout
 
 
-@pytest.mark.parametrize("saved", [SRT, "\ufeff\r\n" + SRT.replace("\n", "\r\n")], ids=["plain", "windows"])
+@pytest.mark.parametrize("saved", [SRT, "\ufeff\r\n" + SRT.replace("\n", " \r\n")], ids=["plain", "windows"])
 def test_captions_keep_their_times_and_a_repair_crosses_cues(saved):
     assert output("clean", stdin=saved) == CLEAN_SRT
 

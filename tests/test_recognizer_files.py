@@ -144,7 +144,7 @@ def test_speakers_stay_apart(read, name):
 
 
 def test_a_plain_transcript_may_have_labels(read):
-    text = "Before anyone.\n[00:01] Dr. Lee: Take a seat,\nplease.\n\nStill me.\nSPEAKER 2:\nit is at 5:30\n"
+    text = "Before anyone.\n[00:01] Dr. Lee: Take a seat,\nplease.\n\nStill me.\nSPEAKER\u00a02:\nit is at 5:30\n"
     assert texts(read(text)) == [
         (None, "Before anyone."),
         ("Dr. Lee", "Take a seat, please."),

@@ -26,7 +26,7 @@ _HOLDING_SECONDS = 0.05
 
 
 def read(lines: Iterable[str], format_name: str) -> Iterator[Turn]:
-    captions = _parse([line.rstrip("\r\n") for line in lines], format_name)
+    captions = _parse([line.rstrip() or line.rstrip("\r\n") for line in lines], format_name)
     shown = [[line for line in caption.lines if _text(line, format_name).strip()] for caption in captions]
     new = _without_rolling_copies(shown, [_seconds(one.end_time) - _seconds(one.start_time) for one in captions])
     return conversation.turns(_words(captions, new, format_name))
@@ -82,7 +82,7 @@ def _words(captions: list["Caption"], new_lines: list[list[str]], format_name: s
             if voice := _VOICE.search(line):
                 speaker = voice[1].strip()
             elif label:
-                speaker = label["name"]
+                speaker = " ".join(label["name"].split())
             elif marks and marks["change"]:
                 # A dash tells only that someone else speaks, so each change gets a new name.
                 speaker = f"turn {(changes := changes + 1)}"

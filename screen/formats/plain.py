@@ -9,7 +9,8 @@ from screen.errors import at_line
 from screen.mending import stop_mark
 from screen.turns import Turn
 
-LABEL = re.compile(r"(?P<name>[A-ZÀ-Þ][\w.'’-]{0,30}(?: [A-ZÀ-Þ\d][\w.'’-]{0,30}){0,3}):(?:[ \t]+|$)")
+_NAME = r"[A-ZÀ-Þ][\w.'’-]{0,30}(?:\s[A-ZÀ-Þ\d][\w.'’-]{0,30}){0,3}|(?:speaker|spk|channel|turn)[\s_]?\w{1,3}"
+LABEL = re.compile(rf"(?P<name>{_NAME}):(?:\s+|$)")
 
 _TIME = re.compile(r"\s*(?:[\[(]?\d\d?(?::\d\d){1,2}(?:[.,]\d+)?[\])]?\s+)?")
 _WRAPPED_LENGTH = 60
@@ -66,7 +67,9 @@ def _passages(lines: Iterable[str]) -> Iterator[_Passage]:
         if passage.lines:
             yield passage
         spoken = label.end() if label else 0
-        passage = _Passage(number, label["name"] if label else passage.speaker, line[:spoken], [line[spoken:]])
+        passage = _Passage(
+            number, " ".join(label["name"].split()) if label else passage.speaker, line[:spoken], [line[spoken:]]
+        )
     if passage.lines:
         yield passage
 

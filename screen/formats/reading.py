@@ -87,6 +87,8 @@ def _lines(file: TextIO, encoding: str) -> Iterator[str]:
         for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), ""), 1):
             if len(line) > LONGEST_LINE:
                 raise InputError(f"line {number}: has more than {LONGEST_LINE:,} characters, which is the limit")
+            if number == 1 and line.count("\0") > len(line) // 3:
+                raise UnicodeError  # UTF-16 with no byte order mark is valid UTF-8, but no text
             yield line
     except UnicodeError:
         raise InputError(f"is not {encoding} text; name its encoding with --encoding") from None
