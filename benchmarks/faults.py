@@ -23,7 +23,8 @@ def trial(faults, streams, seed):
     differing = sum(history != chaos.undisturbed(analyzer, number) for number, history in enumerate(chaos.histories))
     calls = sum(map(len, chaos.histories))
     print(
-        f"{len(faults) - faults.count('wait')} faults, {streams} streams, {calls:,} calls: {differing} streams differ from an undisturbed run"
+        f"{len(faults) - faults.count('wait')} faults, {streams} streams, "
+        f"{calls:,} calls: {differing} streams differ from an undisturbed run"
     )
     by_fault = defaultdict(list)
     for fault, seconds in chaos.recoveries:
@@ -31,7 +32,8 @@ def trial(faults, streams, seed):
     by_fault.pop("wait", None)
     for fault, times in by_fault.items():
         print(
-            f"  {fault} ({len(times)}): every stream answered again after {median(times):.2f} s, at most {max(times):.2f} s"
+            f"  {fault} ({len(times)}): "
+            f"every stream answered again after {median(times):.2f} s, at most {max(times):.2f} s"
         )
     return differing
 

@@ -49,7 +49,8 @@ async def load(cluster, name, streams, pause, seconds=8):
         elapsed, spent = time.monotonic() - began, cpu_seconds(cluster.broker) - spent
     cuts = quantiles(latencies, n=100)
     print(
-        f"{name}: {len(latencies) / elapsed:,.0f} words/s, median {cuts[49]:.1f} ms, 99th percentile {cuts[98]:.1f} ms; "
+        f"{name}: {len(latencies) / elapsed:,.0f} words/s, "
+        f"median {cuts[49]:.1f} ms, 99th percentile {cuts[98]:.1f} ms; "
         f"{len(latencies) / spent:,.0f} words for each second of the broker's CPU"
     )
 
@@ -75,7 +76,8 @@ async def memory():
         def report(when):
             workers = sum(megabytes(worker.pid) for worker in cluster.workers.values())
             print(
-                f"  {when}: client {megabytes(os.getpid()):.0f} MB, broker {megabytes(cluster.broker.pid):.0f} MB, workers {workers:.0f} MB"
+                f"  {when}: client {megabytes(os.getpid()):.0f} MB, "
+                f"broker {megabytes(cluster.broker.pid):.0f} MB, workers {workers:.0f} MB"
             )
 
         async with cluster.connect() as client:

@@ -1,4 +1,4 @@
-"""Times `analyze` on one hour and on ten hours of speech in several formats. Time should grow no faster than the input."""
+"""Times `analyze` on one hour and on ten hours of speech in several formats, to show that its time is linear."""
 
 import json
 import os
@@ -41,14 +41,23 @@ def slf(words):
 
 
 CASES = {
-    "text with no punctuation or pause": (lambda words: " ".join(word.strip(",.?·-").lower() for word in words), "jsonl"),
+    "text with no punctuation or pause": (
+        lambda words: " ".join(word.strip(",.?·-").lower() for word in words),
+        "jsonl",
+    ),
     "one phrase in a loop": (lambda words: "thank you " * (len(words) // 2), "jsonl"),
-    "Whisper, to a table": (lambda words: json.dumps({"segments": [{"text": "", "words": one} for one in groups(timed(words))]}), "tsv"),
-    "Vosk's finals, to WebVTT": (lambda words: "\n".join(json.dumps({"result": one}) for one in groups(timed(words))), "vtt"),
+    "Whisper, to a table": (
+        lambda words: json.dumps({"segments": [{"text": "", "words": one} for one in groups(timed(words))]}),
+        "tsv",
+    ),
+    "Vosk's finals, to WebVTT": (
+        lambda words: "\n".join(json.dumps({"result": one}) for one in groups(timed(words))),
+        "vtt",
+    ),
     "CTM, to CTM": (lambda words: "".join(f"a 1 {at * 0.36:.2f} 0.3 {word}\n" for at, word in enumerate(words)), "ctm"),
     "SRT, to SRT": (srt, "srt"),
     "one lattice, two words wide": (slf, "jsonl"),
-}  # fmt: skip
+}
 
 
 def main():

@@ -81,7 +81,8 @@ def main(folder, sentences):
         speak(sentences.read_text("utf-8").splitlines(), folder)
     rows = list(csv.DictReader((folder / "index.tsv").read_text("utf-8").splitlines(), delimiter="\t"))
     print(
-        f"{len(rows)} lattices\nthe recognizer's first best: {error_rate(rows, [row['first_best'] for row in rows]):.1%}"
+        f"{len(rows)} lattices\nthe recognizer's first best: "
+        f"{error_rate(rows, [row['first_best'] for row in rows]):.1%}"
     )
     analyzer = screen.Analyzer()
     for name, weighting in TRIALS.items():
@@ -93,7 +94,8 @@ def main(folder, sentences):
     lattices = (slf.lattice((folder / row["file"]).read_text().splitlines()) for row in rows)
     speech = sum(max(arc.acoustics[1] or 0 for arc in lattice.arcs) for lattice in lattices)
     print(
-        f"{speech:.0f} s of speech read, searched and analysed in {seconds:.1f} s: {speech / seconds:.0f} times real time"
+        f"{speech:.0f} s of speech read, searched and analysed in {seconds:.1f} s: "
+        f"{speech / seconds:.0f} times real time"
     )
 
 

@@ -77,7 +77,8 @@ def main(text):
     stream = analyzer.stream()
     durations = [seconds(lambda word=word: stream.push(word)) for word in words[:20_000]]
     print(
-        f"  in one unbroken turn: first {percentiles(durations[:2000])[0]:.3f} ms, last {percentiles(durations[-2000:])[0]:.3f} ms"
+        f"  in one unbroken turn: first {percentiles(durations[:2000])[0]:.3f} ms, "
+        f"last {percentiles(durations[-2000:])[0]:.3f} ms"
     )
 
     spacy_rate = len(words) / best(lambda: seconds(lambda: list(nlp.pipe(lines))))

@@ -165,7 +165,8 @@ def test_a_long_lattice_is_searched_piece_by_piece_with_bounded_state(analyzer):
     state, fixed, found = service.initial, [], []
     for message in long_lattice(words).hypotheses():
         ((state, body),) = service.process([state], [codec.pack(message)])
-        assert len(saved := service.save(state)) < 200_000
+        saved = service.save(state)
+        assert len(saved) < 200_000
         state, path = service.load(saved), codec.unpack(body, SpeechInterface.sends).path
         found[path.start :] = path.words
         fixed.append(path.fixed)

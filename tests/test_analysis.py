@@ -24,7 +24,8 @@ def test_first_railway_utterance():
 
 def test_second_railway_utterance():
     utterance = screen.analyze(
-        "when leaves please · [eh] a train · from Regensburg to Dortmund · at Monday [mm] [ts] [u] · at Monday · morning"
+        "when leaves please · [eh] a train · from Regensburg to Dortmund · "
+        "at Monday [mm] [ts] [u] · at Monday · morning"
     )
     assert utterance.clean == "when leaves please a train from Regensburg to Dortmund at Monday morning"
     assert [pair for pair in deleted(utterance) if pair != ("·", "pause")] == [
@@ -90,11 +91,29 @@ def test_fluent_text_comes_back_byte_for_byte(text):
     assert screen.clean(text) == text
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Er wartet um sieben am Bahnhof.",
+        "Tenho um irmão e uma irmã.",
+        "Nous nous sommes levés tôt.",
+        "Det er ikke sandt.",
+    ],
+)
+def test_text_in_another_language_is_left_alone(text):
+    assert screen.clean(text) == text
+
+
+def test_foreign_names_do_not_make_a_request_foreign():
+    assert screen.clean("play um zdravko colic") == "play zdravko colic"
+
+
 def test_every_category_occurs_in_everyday_speech(analyzer):
     texts = [
         *SENTENCES,
         "Please tell her that we need the money, and give the keys to my sister.",
         "He has never worked there, but he drove slowly from the farm to the city.",
+        "We decided to give up and to try again.",
         "Yes, they have been living in the house since Monday.",
     ]
     words = [word for utterance in analyzer.pipe(texts) for word in utterance.words]

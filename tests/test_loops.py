@@ -13,7 +13,7 @@ PHRASES = [
     "it was very very good",
     "Please like and subscribe to my channel.",
     "we will be right back after this short message from the people who pay",
-    "in the second half of the year the committee plans to look again at how the money was spent and by whom it was paid",
+    "in the second half of the year the board plans to look at how the money was spent and by whom it was paid",
 ]
 
 

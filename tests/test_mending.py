@@ -14,9 +14,23 @@ def words_of(marked):
     """A word may end in ~f, ~r, ~e or ~p, which delete it, or in ~n or ~i, which give its category."""
     parts = [token.partition("~") for token in marked.split()]
     return [
-        Word(at, text, None, None, None, mark not in ERRORS, ERRORS.get(mark), CATEGORIES.get(mark, "other"), "noun-group", "nil", "misc", True, None)
+        Word(
+            at,
+            text,
+            None,
+            None,
+            None,
+            mark not in ERRORS,
+            ERRORS.get(mark),
+            CATEGORIES.get(mark, "other"),
+            "noun-group",
+            "nil",
+            "misc",
+            True,
+            None,
+        )
         for at, (text, _, mark) in enumerate(parts)
-    ]  # fmt: skip
+    ]
 
 
 @pytest.mark.parametrize(

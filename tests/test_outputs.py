@@ -84,7 +84,10 @@ def test_captions_keep_their_times_and_a_repair_crosses_cues(saved):
 
 
 def test_webvtt_keeps_its_voices_settings_and_entities():
-    vtt = "WEBVTT\n\nNOTE skipped\n\nfirst\n00:01.000 --> 00:02.000 line:0\n<v Ann>Um, is 1 &lt; 2?\n\n00:02.000 --> 00:03.000\n<v Bob>is 1 &lt; 2?\n"
+    vtt = (
+        "WEBVTT\n\nNOTE skipped\n\nfirst\n00:01.000 --> 00:02.000 line:0\n<v Ann>Um, is 1 &lt; 2?\n\n"
+        "00:02.000 --> 00:03.000\n<v Bob>is 1 &lt; 2?\n"
+    )
     assert output("clean", stdin=vtt) == (
         "WEBVTT\n\nfirst\n00:00:01.000 --> 00:00:02.000 line:0\n<v Ann>Is 1 &lt; 2?\n\n"
         "00:00:02.000 --> 00:00:03.000\n<v Bob>is 1 &lt; 2?\n\n"

@@ -62,20 +62,87 @@ SAME_WORDS = {
     "whisper": {"text": "", "segments": [{**SEGMENT, "words": WHISPER_PIECES}, {"start": 2, "end": 2, "text": ""}]},
     "whisperx": {"segments": [{**SEGMENT, "words": words(confidence="score")}], "word_segments": words()},
     "whisper-timestamped": {"segments": [{**SEGMENT, "words": words("text")}]},
-    "whisper.cpp": {"transcription": [{"text": " to Bonn.", "tokens": [{"text": "[_BEG_]"}, *(cpp_token(*piece) for piece in PIECES)]}]},
-    "openai": {"task": "transcribe", "text": "to Bonn.", "words": [word | {"word": word["word"].strip(".")} for word in words()]},
-    "vosk": json.dumps({"partial": "two"}, indent=2) + json.dumps({"result": words(confidence="conf"), "text": "to Bonn."}, indent=2) + '{"text": ""}',
-    "deepgram": {"results": {"channels": [{"alternatives": [{"words": words("punctuated_word", word="x")}]}], "utterances": [{"words": words()}]}},
-    "deepgram live": {"type": "Results", "channel_index": [0, 1], "is_final": True, "channel": {"alternatives": [{"words": words()}]}},
+    "whisper.cpp": {
+        "transcription": [
+            {"text": " to Bonn.", "tokens": [{"text": "[_BEG_]"}, *(cpp_token(*piece) for piece in PIECES)]}
+        ]
+    },
+    "openai": {
+        "task": "transcribe",
+        "text": "to Bonn.",
+        "words": [word | {"word": word["word"].strip(".")} for word in words()],
+    },
+    "vosk": json.dumps({"partial": "two"}, indent=2)
+    + json.dumps({"result": words(confidence="conf"), "text": "to Bonn."}, indent=2)
+    + '{"text": ""}',
+    "deepgram": {
+        "results": {
+            "channels": [{"alternatives": [{"words": words("punctuated_word", word="x")}]}],
+            "utterances": [{"words": words()}],
+        }
+    },
+    "our own, with other fields": {"final": words(), "duration": 2, "status": "ok"},
+    "deepgram live": {
+        "type": "Results",
+        "channel_index": [0, 1],
+        "is_final": True,
+        "channel": {"alternatives": [{"words": words()}]},
+    },
     "aws": {"status": "COMPLETED", "results": {"transcripts": [], "items": AWS_ITEMS}},
-    "assemblyai": {"status": "completed", "text": "", "words": words("text", unit=lambda seconds: seconds * 1000, speaker=None)},
-    "google v1": {"response": {"results": [{"alternatives": [{"words": words("word", "startTime", "endTime", unit="{}s".format)}]}]}},
-    "google client": {"results": [{"alternatives": [{"words": words("word", "start_offset", "end_offset", unit=lambda seconds: {"nanos": seconds * 1e9}, speaker_tag=0)}]}]},
-    "azure": [{"Text": "two", "Offset": 0}, {"RecognitionStatus": 0, "NBest": [AZURE_PHRASE, {"Display": "no", "Confidence": 1}]}],
-    "azure batch": {"recognizedPhrases": [{"channel": 0, "nBest": [{"display": "to Bonn.", "words": azure_words("word", "offsetInTicks", "durationInTicks", "confidence", 1e7)}]}]},
-    "azure fast": {"phrases": [{"text": "to Bonn.", "words": azure_words("text", "offsetMilliseconds", "durationMilliseconds", "confidence", 1000)}]},
+    "assemblyai": {
+        "status": "completed",
+        "text": "",
+        "words": words("text", unit=lambda seconds: seconds * 1000, speaker=None),
+    },
+    "google v1": {
+        "response": {
+            "results": [{"alternatives": [{"words": words("word", "startTime", "endTime", unit="{}s".format)}]}]
+        }
+    },
+    "google client": {
+        "results": [
+            {
+                "alternatives": [
+                    {
+                        "words": words(
+                            "word",
+                            "start_offset",
+                            "end_offset",
+                            unit=lambda seconds: {"nanos": seconds * 1e9},
+                            speaker_tag=0,
+                        )
+                    }
+                ]
+            }
+        ]
+    },
+    "azure": [
+        {"Text": "two", "Offset": 0},
+        {"RecognitionStatus": 0, "NBest": [AZURE_PHRASE, {"Display": "no", "Confidence": 1}]},
+    ],
+    "azure batch": {
+        "recognizedPhrases": [
+            {
+                "channel": 0,
+                "nBest": [
+                    {
+                        "display": "to Bonn.",
+                        "words": azure_words("word", "offsetInTicks", "durationInTicks", "confidence", 1e7),
+                    }
+                ],
+            }
+        ]
+    },
+    "azure fast": {
+        "phrases": [
+            {
+                "text": "to Bonn.",
+                "words": azure_words("text", "offsetMilliseconds", "durationMilliseconds", "confidence", 1000),
+            }
+        ]
+    },
     "watson": {"result_index": 0, "results": [{"final": True, "alternatives": [WATSON]}]},
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", SAME_WORDS)
@@ -130,12 +197,35 @@ def test_channels_stay_apart_and_an_echo_does_not_cut_a_sentence(read):
 
 GOOGLE_WORDS = words("word", "startTime", "endTime", unit="{}s".format)
 TWO_SPEAKERS = {
-    "aws, joined on time": {"results": {"items": AWS_ITEMS, "speaker_labels": {"segments": [{"items": [{"start_time": "0.5", "speaker_label": "1"}, {"start_time": "1.0", "speaker_label": "2"}]}]}}},
-    "google, restated": {"results": [{"alternatives": [{"words": GOOGLE_WORDS}]}, {"alternatives": [{"words": [word | {"speakerTag": tag} for tag, word in enumerate(GOOGLE_WORDS, 1)]}]}]},
-    "watson": {"results": [{"final": True, "alternatives": [WATSON]}], "speaker_labels": [{"from": 0.5, "speaker": 1}, {"from": 1.0, "speaker": 2}]},
+    "aws, joined on time": {
+        "results": {
+            "items": AWS_ITEMS,
+            "speaker_labels": {
+                "segments": [
+                    {
+                        "items": [
+                            {"start_time": "0.5", "speaker_label": "1"},
+                            {"start_time": "1.0", "speaker_label": "2"},
+                        ]
+                    }
+                ]
+            },
+        }
+    },
+    "google, restated": {
+        "results": [
+            {"alternatives": [{"words": GOOGLE_WORDS}]},
+            {"alternatives": [{"words": [word | {"speakerTag": tag} for tag, word in enumerate(GOOGLE_WORDS, 1)]}]},
+        ]
+    },
+    "watson": {
+        "results": [{"final": True, "alternatives": [WATSON]}],
+        "speaker_labels": [{"from": 0.5, "speaker": 1}, {"from": 1.0, "speaker": 2}],
+    },
     "whisperx": {"segments": [{**SEGMENT, "speaker": "1", "words": [words()[0], words(speaker="2")[1]]}]},
-    "ctm": ";; a comment\ncall 2 1.00 0.50 Bonn.;tag 0.8\ncall 1 * * <ALT_BEGIN>\ncall 1 0.5 0.25 to 0.9\ncall 1 * * <ALT>\ncall 1 0.5 0.25 two\ncall 1 * * <ALT_END>\n",
-}  # fmt: skip
+    "ctm": ";; a comment\ncall 2 1.00 0.50 Bonn.;tag 0.8\ncall 1 * * <ALT_BEGIN>\n"
+    "call 1 0.5 0.25 to 0.9\ncall 1 * * <ALT>\ncall 1 0.5 0.25 two\ncall 1 * * <ALT_END>\n",
+}
 
 
 @pytest.mark.parametrize("name", TWO_SPEAKERS)

@@ -44,11 +44,11 @@ async def test_replicas_share_the_streams_and_one_with_another_model_gets_none(a
             counts = {worker.pid: worker.streams for worker in (await cluster.status()).workers}
             assert [counts[worker.pid] for worker in (cluster.workers["correction"], twin, other)] == [2, 2, 0]
 
-            twin.terminate()
-            cluster.workers["correction"].terminate()
+            for worker in (twin, cluster.workers["correction"]):
+                worker.terminate()
+                worker.wait()
             with pytest.raises(screen.UnavailableError, match=f"model {analyzer.model.digest} .* part correction"):
-                while True:
-                    await streams[0].update("to Denver")
+                await streams[0].update("to Denver")
             await cluster.joined(cluster.start_worker("correction"))
             assert (await streams[0].end())[-1].utterance.clean == "to Denver"
 

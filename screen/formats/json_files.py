@@ -25,6 +25,14 @@ DOCUMENTS: dict[str, Callable[[dict[str, Any]], Iterable[conversation.Said]]] = 
     "google": google.read,
     "azure": azure.read,
 }
+_TELLING_KEYS = {
+    "whisper-cpp": {"transcription"},
+    "google": {"response"},
+    "azure": {"recognizedPhrases", "phrases"},
+    "assemblyai": {"status", "audio_url", "audio_duration"},
+    "whisper": {"segments", "task", "duration"},
+}
+_MESSAGE_KEYS = {"word", "partial", "final", "alternatives", "competing", "end_of_turn", "frames", "channel", "type"}
 
 
 def read(text: str, format_name: str | None = None) -> Iterator[Turn]:
@@ -60,20 +68,9 @@ def _document_format(document: object) -> str | None:
     if isinstance(results, list):
         is_watson = "result_index" in document or any(isinstance(one, dict) and "final" in one for one in results[:1])
         return ("watson" if "speaker_labels" in document else None) if is_watson else "google"
-    if "frames" in document:
+    if document.keys() & _MESSAGE_KEYS:
         return None
-    telling_keys = {
-        "whisper-cpp": {"transcription"},
-        "google": {"response"},
-        "azure": {"recognizedPhrases", "phrases"},
-        "assemblyai": {"status", "audio_url", "audio_duration"},
-        "whisper": {"segments", "task", "duration"} if "channel" not in document and "type" not in document else set(),
-    }
-    return (
-        None
-        if "word" in document
-        else next((name for name, keys in telling_keys.items() if keys & document.keys()), None)
-    )
+    return next((name for name, keys in _TELLING_KEYS.items() if keys & document.keys()), None)
 
 
 def _results(messages: Iterable[tuple[int, object]], format_name: str | None) -> Iterator[Result]:

@@ -13,8 +13,9 @@ from screen.training.corpora.wordnet import WordNet
 
 TREE = (
     "(S (EDITED (RM (-DFL- \\[)) (NP-SBJ (PRP We)) (, ,) (IP (-DFL- \\+))) (NP-SBJ (PRP we)) (VP (VBD wanted) "
-    "(S (NP-SBJ (-NONE- *)) (VP (TO to) (VP (VB drive) (PP-DIR (TO to) (NP (NNP Oslo))) (PP-TMP (IN on) (NP (NNP Monday))) "
-    "(SBAR-PRP (IN because) (S (NP-SBJ (PRP it)) (VP (VBD did) (RB n't) (VP (VB rain))))))))) (. .) (-DFL- E_S))"
+    "(S (NP-SBJ (-NONE- *)) (VP (TO to) (VP (VB drive) (PP-DIR (TO to) (NP (NNP Oslo))) "
+    "(PP-TMP (IN on) (NP (NNP Monday))) (SBAR-PRP (IN because) (S (NP-SBJ (PRP it)) "
+    "(VP (VBD did) (RB n't) (VP (VB rain))))))))) (. .) (-DFL- E_S))"
 )
 CONLLU = """\
 1 She she PRON PRP _ 2 nsubj _ _

@@ -41,8 +41,8 @@ def test_swda_markup(markup, units):
 def test_a_tree_becomes_flat_labels(data, wordnet):
     (sentence,) = swda.read_trees(data / "swda.zip", swda.TRAIN, wordnet)
     assert slots_of(sentence) == (
-        "[agent] We, [agent] we [aux-action] wanted [aux-action] to [action] drive [loc-to] to Oslo [time-at] on Monday "
-        "|| [misc] because [agent] it [aux-action] didn't [action] rain."
+        "[agent] We, [agent] we [aux-action] wanted [aux-action] to [action] drive [loc-to] to Oslo "
+        "[time-at] on Monday || [misc] because [agent] it [aux-action] didn't [action] rain."
     )
     assert edits_of(sentence[:2]) == "We,~r we"
     assert [token.basic_sem for token in sentence[4:9]] == ["move", "destination", "location", "here", "time"]

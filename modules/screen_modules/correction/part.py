@@ -9,10 +9,11 @@ import numpy as np
 from screen_modules.arrays import Columns, Floats, under
 from screen_modules.categories import OUTPUTS, Reason
 from screen_modules.correction import loops
-from screen_modules.correction.safeguards import keep_what_is_meant
 from screen_modules.correction.equality import Equality
+from screen_modules.correction.language import Language
 from screen_modules.correction.loops import Said
 from screen_modules.correction.pauses import pause_error
+from screen_modules.correction.safeguards import keep_what_is_meant
 from screen_modules.features import describe
 from screen_modules.messages import Categorized, Corrected, Corrections
 from screen_modules.model import Model
@@ -47,6 +48,7 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
         self._equality = Equality(under("equality", weights), self._columns)
         self._second = Recurrent(under("second", weights), self._columns)
         self._hindsight = Hindsight(under("hindsight", weights), self._columns)
+        self._language = Language(model.lexicon)
         self._softmax = Softmax(OUTPUTS["correction"])
 
     def __call__(
@@ -95,6 +97,7 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
             word.noise or (repair and (spell(word.text).noise or repair))
             for word, repair in zip(said[start:], repairs, strict=True)
         ]
+        self._language.keep_foreign_words(said, errors, start)
         if any(repairs):
             keep_what_is_meant(said, errors, start, self._hindsight.reach)
         if any(map(_LOOP, said[max(start - 1, 0) :])):

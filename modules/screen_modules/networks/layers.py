@@ -8,7 +8,6 @@ from screen_modules.arrays import Columns, Floats, Weights, aligned, under
 from screen_modules.categories import Outputs, units, width
 from screen_modules.networks.tape import Sheet
 
-
 _ZERO, _ONE = np.zeros((), np.float32), np.ones((), np.float32)
 
 

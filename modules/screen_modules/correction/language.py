@@ -1,0 +1,38 @@
+"""Tells text that plainly is not English, in which "er" and "um" are words and our networks know nothing."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import log
+
+from screen_modules.categories import Reason
+from screen_modules.correction.loops import Said
+from screen_modules.lexicon import Lexicon
+
+NEIGHBOURS = 12
+_FOREIGN_ENOUGH = 2
+_FREQUENT = log(2e-5)
+_ONLY_ENGLISH = frozenset("the and to you my of it for how who why our his was get".split())
+
+
+class Language:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._evidence = lru_cache(maxsize=1 << 15)(self._weigh)
+
+    def keep_foreign_words(self, said: Sequence[Said], errors: list[Reason | None], start: int) -> None:
+        """Works from index `start` on."""
+        for at in range(start, len(said)):
+            if errors[at] and said[at].noise != "pause" and said[at].key != "uh":
+                around = said[max(at - NEIGHBOURS, 0) : at + NEIGHBOURS + 1]
+                if sum([self._evidence(word.key) for word in around if not word.noise]) >= _FOREIGN_ENOUGH:
+                    errors[at] = None
+
+    def _weigh(self, key: str) -> int:
+        """Positive for a word that speaks for another language."""
+        if not key.replace("'", "").isalpha():
+            return 0
+        (row,) = self._lexicon.rows([key])
+        if row[self._lexicon.frequency.start] > _FREQUENT:
+            # Short words, such as "in", "me" and "war", belong to many languages.
+            return -5 if len(key) > 3 or key in _ONLY_ENGLISH else -1
+        return 0 if row[self._lexicon.possible].any() else 2
