@@ -55,6 +55,10 @@ def test_a_repair_leaves_what_was_meant():
     ]
 
 
+def test_a_unit_that_looks_like_a_filler_is_repaired_with_its_number():
+    assert screen.clean("I need a 6 mm bolt, no, an 8 mm bolt.") == "I need an 8 mm bolt."
+
+
 def test_a_repaired_value_takes_the_preposition_before_the_slip():
     assert slots("I want to fly from Boston, no, Denver")["loc-from"] == "from Denver"
 

@@ -94,7 +94,7 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
         start = len(said) - len(repairs)
         errors = list(state.errors[:start])
         errors += [
-            word.noise or (repair and (spell(word.text).noise or repair))
+            word.noise or (repair and ("fragment" if spell(word.text).shape.broken else repair))
             for word, repair in zip(said[start:], repairs, strict=True)
         ]
         self._language.keep_foreign_words(said, errors, start)

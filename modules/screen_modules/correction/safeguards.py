@@ -5,7 +5,6 @@ from itertools import takewhile
 
 from screen_modules.categories import Reason
 from screen_modules.correction.loops import Said, may_be_first_copy
-from screen_modules.spelling import spell
 
 _LONGEST_HESITATION = 10
 
@@ -19,15 +18,15 @@ def keep_what_is_meant(said: Sequence[Said], errors: list[Reason | None], start:
         only_in_a_slip = error == "editing-term" or (error == "repetition" and _is_dictated_again(said, at, reach))
         if (
             (only_in_a_slip and not _follows_a_slip(said, errors, at))
-            or (error == "repair" and any(map(_only_looks_like_a_filler, said[at : at + 2])))
+            or any(map(_is_abbreviation_like_a_filler, said[at : at + 2]))
             or may_be_first_copy(said, at)
         ):
             errors[at] = None
 
 
-def _only_looks_like_a_filler(word: Said) -> bool:
+def _is_abbreviation_like_a_filler(word: Said) -> bool:
     """The networks do not see capitals, and so hear a hesitation in "at UM for a year"."""
-    return not word.noise and spell(word.text).noise == "filler"
+    return not word.noise and word.key in ("um", "uh")
 
 
 def _is_dictated_again(said: Sequence[Said], at: int, reach: int) -> bool:
