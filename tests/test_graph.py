@@ -66,6 +66,16 @@ async def test_a_cancelled_calls_events_come_with_the_next(analyzer, cluster):
         assert got + await remote.end() == expected + local.end()
 
 
+@pytest.mark.parametrize("seconds", [0.7, 2.6])
+async def test_an_application_that_blocks_its_event_loop_loses_no_reply(cluster, seconds):
+    async with cluster.connect() as client, asyncio.timeout(20):
+        call = asyncio.create_task(client.clean("um, fine"))
+        for _ in range(3):
+            await asyncio.sleep(0)
+        time.sleep(seconds)
+        assert await call == "fine"
+
+
 async def test_ended_turns_and_closed_clients_leave_nothing_behind(cluster):
     async def stream_counts():
         return {worker.streams for worker in (await cluster.status()).workers}

@@ -15,6 +15,7 @@ from screen_broker.security import Endpoint
 
 CONNECT_SECONDS = 3.0
 """How long to wait for a broker that has never answered."""
+_PROBES = 4
 
 
 @contextmanager
@@ -81,14 +82,19 @@ class Link:
     async def _converse(self, socket: zmq.asyncio.Socket) -> bool:
         """Returns whether the broker ever answered."""
         self.send(self._hello)
-        answered = False
+        answered, silences = False, 0
+        receiving = asyncio.ensure_future(socket.recv())
         while True:
-            try:
-                async with asyncio.timeout(wire.SILENCE_SECONDS):
-                    _, message = wire.decode(await socket.recv())
-            except TimeoutError:
-                return answered
-            answered = True
+            # A timeout that cancelled the receiving could lose a message that had just come.
+            await asyncio.wait([receiving], timeout=wire.SILENCE_SECONDS / _PROBES)
+            if not receiving.done():
+                if (silences := silences + 1) == _PROBES:
+                    return answered
+                # If a new broker has taken the address, it answers at once that we are a stranger.
+                self.send(wire.Pong())
+                continue
+            _, message = wire.decode(receiving.result())
+            answered, silences, receiving = True, 0, asyncio.ensure_future(socket.recv())
             if isinstance(message, wire.Stranger):
                 return True
             if isinstance(message, wire.Refusal):

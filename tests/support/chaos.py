@@ -32,8 +32,9 @@ class Chaos:
                 await asyncio.sleep(self._random.uniform(0.05, 0.5))
                 await self._cause(fault)
                 replaced = time.monotonic()
-                while min(self._answered) < replaced:
-                    await asyncio.sleep(0.01)
+                async with asyncio.timeout(60):
+                    while min(self._answered) < replaced:
+                        await asyncio.sleep(0.01)
                 self.recoveries.append((fault, time.monotonic() - replaced))
             self._talking = False
 

@@ -4,7 +4,7 @@ from screen_modules.categories import BasicSyn
 from screen_modules.lexicon import Lexicon
 from screen_modules.spelling import Noise, spell, split
 
-_WORD_AFTER: dict[str, BasicSyn] = {"mm": "numeral", "ah": "numeral", "er": "determiner"}
+WORD_AFTER: dict[str, BasicSyn] = {"mm": "numeral", "ah": "numeral", "er": "determiner"}
 """Fillers that are words after a certain category: 6 mm, 50 Ah, the ER."""
 _WHOLE_WORD_LENGTH = 3
 
@@ -25,9 +25,9 @@ def _is_interjection(token: str, previous: str, previous_category: BasicSyn | No
     before, word, _ = split(token)
     if before.endswith(("[", "%")):
         return True
-    if word.isupper() and (previous != previous.upper() or (not previous and key in _WORD_AFTER and not shape.comma)):
+    if word.isupper() and (previous != previous.upper() or (not previous and key in WORD_AFTER and not shape.comma)):
         return False  # an abbreviation, since the text around it is not in capitals
     joined = previous[-1:].isalnum()
     return not (
-        joined and key in _WORD_AFTER and previous_category == _WORD_AFTER[key] and not (key == "er" and shape.comma)
+        joined and key in WORD_AFTER and previous_category == WORD_AFTER[key] and not (key == "er" and shape.comma)
     )

@@ -1,10 +1,11 @@
-"""Overrules the repair networks where a deletion would make no sense, or cost too much if wrong."""
+"""Overrules the repair networks where a verdict would make no sense, or cost too much if wrong."""
 
 from collections.abc import Sequence
 from itertools import takewhile
 
 from screen_modules.categories import Reason
 from screen_modules.correction.loops import Said, may_be_first_copy
+from screen_modules.correction.pauses import WORD_AFTER
 
 _LONGEST_HESITATION = 10
 
@@ -13,6 +14,9 @@ def keep_what_is_meant(said: Sequence[Said], errors: list[Reason | None], start:
     """Works from index `start` on, and looks no further ahead than `reach`."""
     for at in range(start, len(said)):
         error = errors[at]
+        if not error and at and errors[at - 1] in ("repair", "repetition") and _is_word_like_a_filler(said, at):
+            # The networks take the "mm" of "6 mm" for a filler, and so leave it behind when the number goes.
+            errors[at] = errors[at - 1]
         if not error or said[at].noise:
             continue
         only_in_a_slip = error == "editing-term" or (error == "repetition" and _is_dictated_again(said, at, reach))
@@ -22,6 +26,10 @@ def keep_what_is_meant(said: Sequence[Said], errors: list[Reason | None], start:
             or may_be_first_copy(said, at)
         ):
             errors[at] = None
+
+
+def _is_word_like_a_filler(said: Sequence[Said], at: int) -> bool:
+    return said[at].key in WORD_AFTER and said[at - 1].category == WORD_AFTER[said[at].key] and not said[at - 1].loop
 
 
 def _is_abbreviation_like_a_filler(word: Said) -> bool:
