@@ -18,7 +18,6 @@ import numpy as np
 import screen
 from screen.formats import slf
 from screen_modules.speech import search
-from screen_modules.spelling import spell
 
 USUAL = search.WEIGHTINGS[False]
 NONE = search.Weighting(0, 0, 0, 0)
@@ -33,8 +32,8 @@ TRIALS = {
 
 
 def errors(reference, heard):
-    """The edit distance in words, ignoring case and the dots of abbreviations."""
-    right, got = ([spell(word).key for word in text.split()] for text in (reference, heard))
+    """The edit distance in words."""
+    right, got = reference.split(), heard.split()
     row = list(range(len(got) + 1))
     for index, word in enumerate(right, 1):
         diagonal, row[0] = row[0], index
