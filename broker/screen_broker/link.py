@@ -58,7 +58,10 @@ class Link:
 
     def send(self, message: wire.ToBroker) -> None:
         if self._socket is not None:
-            self._socket.send(wire.encode(message, self._token), zmq.DONTWAIT)
+            sent = asyncio.ensure_future(self._socket.send(wire.encode(message, self._token), zmq.DONTWAIT))
+            # It fails only after a refused handshake. That socket stays silent, and so gets replaced.
+            if sent.done():
+                sent.exception()
 
     async def run(self, give_up: bool = False) -> None:
         """Runs until it is cancelled. With `give_up`, raises if the first attempts find no broker."""
