@@ -171,6 +171,9 @@ _DEEPGRAM_TYPES = ("Results", "UtteranceEnd", "SpeechStarted", "Metadata")
 
 
 def results_of(message: object, format_name: str | None = None) -> list[Result]:
+    """`message` is a JSON object, its text, or the error that `live_values` gave in its place."""
+    if format_name not in (None, *READERS):
+        raise InputError(f"there is no live format {format_name!r}; there are {', '.join(READERS)}")
     if isinstance(message, InputError):
         raise message
     if isinstance(message, str) and message.lstrip().startswith("{"):

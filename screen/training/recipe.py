@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from pickle import UnpicklingError
 from random import Random
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from screen.errors import InputError
 from screen.training.batches import Batch, batches
 from screen.training.corpora.wordnet import WordNet
 from screen.training.curriculum import Corpora, Curriculum, Mix
@@ -85,7 +87,10 @@ class Trainer:
             network, loss = learners[name]
             checkpoint = checkpoints / f"{name}.pt"
             if checkpoint.exists():
-                network.load_state_dict(torch.load(checkpoint, weights_only=True))
+                try:
+                    network.load_state_dict(torch.load(checkpoint, weights_only=True))
+                except (RuntimeError, UnpicklingError, EOFError, LookupError):
+                    raise InputError(f"{checkpoint}: damaged, or of a run on other data") from None
             else:
                 self._run(name, stage, network, loss, report)
                 torch.save(network.state_dict(), unfinished := checkpoint.with_suffix(".part"))

@@ -98,6 +98,8 @@ def test_train_learns_its_corpus_and_resumes_to_the_same_model(data, wordnet_fol
     assert "repairs" not in train("second.npz").stderr
     assert (tmp_path / "second.npz").read_bytes() == (tmp_path / "first.npz").read_bytes()
     assert_one_line_error(train("first.npz"), "exists already")
+    (tmp_path / "stages/categories.pt").write_text("something else")
+    assert_one_line_error(train("third.npz"), "categories.pt: damaged")
 
 
 def test_a_missing_corpus_is_named(wordnet_folder, tmp_path):
