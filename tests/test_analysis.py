@@ -55,6 +55,10 @@ def test_a_repair_leaves_what_was_meant():
     ]
 
 
+def test_a_stutter_goes_though_dictated_digits_follow():
+    assert screen.clean("my my number is five five five one two") == "my number is five five five one two"
+
+
 def test_a_unit_that_looks_like_a_filler_is_repaired_with_its_number():
     assert screen.clean("I need a 6 mm bolt, no, an 8 mm bolt.") == "I need an 8 mm bolt."
 
@@ -66,10 +70,18 @@ def test_a_repaired_value_takes_the_preposition_before_the_slip():
 def test_the_record_has_the_documented_shape():
     record = json.loads(screen.analyze("to Boston, uh, I mean to Denver").to_json())
     assert list(record) == ["stream", "text", "clean", "words", "frames"]
-    assert record["words"][0] == {
-        **{"id": 0, "text": "to", "start": None, "end": None, "confidence": None, "kept": False, "error": "repair"},
-        **{"basic_syn": "preposition", "abstract_syn": "prepositional-group", "basic_sem": "destination"},
-        **{"abstract_sem": record["words"][0]["abstract_sem"], "phrase_start": True, "role": None},
+    assert record["words"][1] == {
+        **{
+            "id": 1,
+            "text": "Boston,",
+            "start": None,
+            "end": None,
+            "confidence": None,
+            "kept": False,
+            "error": "repair",
+        },
+        **{"basic_syn": "noun", "abstract_syn": "prepositional-group", "basic_sem": "location"},
+        **{"abstract_sem": "loc-to", "phrase_start": False, "role": None},
     }
     assert record["frames"] == [{"slots": [{"role": "loc-to", "text": "to Denver", "words": [5, 6]}], "errors": []}]
 

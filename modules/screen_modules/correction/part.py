@@ -13,7 +13,7 @@ from screen_modules.correction.equality import Equality
 from screen_modules.correction.language import Language
 from screen_modules.correction.loops import Said
 from screen_modules.correction.pauses import pause_error
-from screen_modules.correction.safeguards import keep_what_is_meant
+from screen_modules.correction.safeguards import keep_what_is_meant, mark_sure_stutters
 from screen_modules.features import describe
 from screen_modules.messages import Categorized, Corrected, Corrections
 from screen_modules.model import Model
@@ -97,8 +97,9 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
             word.noise or (repair and ("fragment" if spell(word.text).shape.broken else repair))
             for word, repair in zip(said[start:], repairs, strict=True)
         ]
+        mark_sure_stutters(said, errors, start)
         self._language.keep_foreign_words(said, errors, start)
-        if any(repairs):
+        if any(errors[start:]):
             keep_what_is_meant(said, errors, start, self._hindsight.reach)
         if any(map(_LOOP, said[max(start - 1, 0) :])):
             loops.mark_loops(said, errors, start)

@@ -8,6 +8,15 @@ from screen_modules.correction.loops import Said, may_be_first_copy
 from screen_modules.correction.pauses import WORD_AFTER
 
 _LONGEST_HESITATION = 10
+_NEVER_DOUBLED = frozenset("the my your our their we they she and but".split())
+
+
+def mark_sure_stutters(said: Sequence[Said], errors: list[Reason | None], start: int) -> None:
+    """Some words never stand twice in a row, even where the networks are wary because digits follow."""
+    for at in range(start, len(said) - 1):
+        word = said[at]
+        if word.key in _NEVER_DOUBLED and word.key == said[at + 1].key and word.text[-1].isalpha():
+            errors[at] = errors[at] or "repetition"
 
 
 def keep_what_is_meant(said: Sequence[Said], errors: list[Reason | None], start: int, reach: int) -> None:
