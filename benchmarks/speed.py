@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from pathlib import Path
 from statistics import quantiles
 
@@ -81,10 +82,10 @@ def main(text):
         f"last {percentiles(durations[-2000:])[0]:.3f} ms"
     )
 
-    spacy_rate = len(words) / best(lambda: seconds(lambda: list(nlp.pipe(lines))))
+    spacy_rate = len(words) / best(lambda: seconds(lambda: deque(nlp.pipe(lines), 0)))
     print(f"spaCy's pipe, not counting its start: {spacy_rate:,.0f} words/s")
     durations = {
-        "Analyzer.pipe, short lines": best(lambda: seconds(lambda: list(analyzer.pipe(lines)))),
+        "Analyzer.pipe, short lines": best(lambda: seconds(lambda: deque(analyzer.pipe(lines), 0))),
         "analyze, whole process, short lines": command_seconds("\n".join(lines), "--from", "lines"),
         "analyze, whole process, one long transcript": command_seconds(" ".join(words)),
     }

@@ -22,7 +22,7 @@ from screen_broker.errors import StreamError
 from screen_broker.security import DEFAULT_ADDRESS, Endpoint
 from screen_modules.messages import MOST_WORDS, Framed, Hypotheses
 
-CHECKPOINT_WORDS = 128
+CHECKPOINT_WORDS = 48
 """After this many words or inputs the parts hand over their states, which bounds the work of a recovery."""
 READ_AHEAD_WORDS = 2048
 _ARCS_A_WORD = 16
