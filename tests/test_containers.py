@@ -152,4 +152,4 @@ async def test_the_model_can_come_from_a_mounted_folder(compose, timid_model):
     Path(timid_model.parent).chmod(0o755)
     compose("up", "--detach", "--wait", SCREEN_MODEL_FOLDER=str(timid_model.parent), SCREEN_MODEL="/models/timid.npz")
     async with screen.connect(compose.address, keys=compose.keys) as client:
-        assert await client.clean("the the track") == "the the track"
+        assert await client.clean("to Boston no to Denver") == "to Boston no to Denver"
