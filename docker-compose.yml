@@ -20,6 +20,8 @@ x-worker: &worker
   environment:
     SCREEN_ADDRESS: tcp://broker:5570
     SCREEN_KEYS: /keys
+    # A name look-up that began while the network was down would otherwise hold up rejoining for 5 s.
+    RES_OPTIONS: timeout:1 attempts:1
     SCREEN_MODEL: ${SCREEN_MODEL:-default}
   volumes:
     - keys:/keys:ro
