@@ -13,13 +13,13 @@ import numpy as np
 
 import screen
 from screen import evaluation
+from screen.graph.decisions import MODULES
 from screen_modules.categories import CATEGORIES, units, width
 from screen_modules.correction import part as correction
 from screen_modules.correction.equality import EQUALITIES
 from screen_modules.correction.pauses import pause_error
 
 FEATURE_READERS = ("correction.first", "subclause.recurrent", "case_frame.recurrent")
-CATEGORY_MODULES = ("BAS-SYN-DIS", "BAS-SEM-DIS", "ABS-SYN-CAT", "ABS-SEM-CAT", "PHRASE-START?")
 PLAUSIBILITIES = ("BAS-SYN-PRE with SYN-SPEECH-ERROR", "BAS-SEM-PRE with SEM-SPEECH-ERROR", "LEX-WORD-PRE")
 
 
@@ -42,7 +42,7 @@ def cuts(model):
     yield "nothing", []
     for offset, name in enumerate(PLAUSIBILITIES, 1):
         yield name, features(form + width(CATEGORIES) + offset)
-    for name, answers in zip(CATEGORY_MODULES, units(CATEGORIES).values(), strict=True):
+    for name, answers in zip(MODULES["category"], units(CATEGORIES).values(), strict=True):
         yield name, features(slice(form + answers.start, form + answers.stop))
     for name in (name for name in EQUALITIES if name.endswith("?")):
         yield name, equalities(model, name)

@@ -16,7 +16,7 @@ from screen.switchboard import Switchboard
 from screen.transcript import Transcript
 from screen.turns import DEFAULT_STREAM, Turn, until_error
 from screen_modules.graph import GRAPH, Graph
-from screen_modules.messages import MOST_WORDS, Framed, Hypotheses
+from screen_modules.messages import Framed, Hypotheses
 
 BATCH_WORDS = 1024
 
@@ -63,7 +63,7 @@ class Analyzer:
         errors: list[Exception] = []
         for turn in until_error(turns, errors):
             batch.append(turn)
-            size += min(turn.size, MOST_WORDS) + 1
+            size += turn.load
             if size >= batch_words:
                 yield from self._together(batch)
                 batch, size = [], 0

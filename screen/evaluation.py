@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError, model_validator
 
 from screen.analyzer import Analyzer
 from screen.errors import InputError, first_cause
+from screen.mending import clause_starts
 from screen.records import Word
 from screen.training.corpora import conllu, swda
 from screen.training.corpora.wordnet import WordNet
@@ -111,7 +112,7 @@ def score_sentences(analyzer: Analyzer, sentences: Sequence[Sentence]) -> Figure
         sentences, analyzer.pipe(" ".join(token.text for token in s) for s in sentences), strict=True
     ):
         kept = [(token, word) for token, word in zip(sentence, got.words, strict=True) if token.edit == "kept"]
-        opening = {frame.slots[0].words[0] for frame in got.frames[1:]}
+        opening = clause_starts(got.frames[1:])
         pairs += kept
         openings += [(token.boundary == "clause", word.id in opening) for token, word in kept]
     figures: Figures = {"utterances": len(sentences)}

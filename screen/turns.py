@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from pydantic import ValidationError
-
-from screen.errors import InputError, first_cause
+from screen.errors import InputError, naming_the_field
 from screen.records import CueLine
 from screen_modules.messages import LONGEST_WORD, MOST_WORDS, UNHEARD, Acoustics, Hypotheses
 
@@ -38,6 +36,11 @@ class Turn:
     def size(self) -> int:
         """How many words it has, at most."""
         return len(self.words) + sum(len(one.arcs or one.words) for one in self.messages or ())
+
+    @property
+    def load(self) -> int:
+        """What it adds to a batch: one message's words at most, and something even for none."""
+        return min(self.size, MOST_WORDS) + 1
 
     @staticmethod
     def single_spaces(word_count: int) -> list[str]:
@@ -97,7 +100,5 @@ def in_pieces(
 
 
 def message(**fields: Any) -> Hypotheses:
-    try:
+    with naming_the_field():
         return Hypotheses(**fields)
-    except ValidationError as error:
-        raise InputError(first_cause(error)) from None

@@ -6,18 +6,15 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 
 from screen.cli.common import progress_bar, write
-from screen.cli.sources import Sources
+from screen.cli.sources import Command, Sources
 from screen.errors import InputError
 from screen.formats import writing
 from screen.formats.caption_writing import Captions
 from screen.records import Utterance
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def _figure() -> writing.Writer:

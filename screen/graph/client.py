@@ -20,7 +20,7 @@ from screen_broker import client as broker_client
 from screen_broker.client import PATIENCE_SECONDS
 from screen_broker.errors import StreamError
 from screen_broker.security import DEFAULT_ADDRESS, Endpoint
-from screen_modules.messages import MOST_WORDS, Framed, Hypotheses
+from screen_modules.messages import Framed, Hypotheses
 
 CHECKPOINT_WORDS = 48
 """After this many words or inputs the parts hand over their states, which bounds the work of a recovery."""
@@ -100,7 +100,7 @@ class Client:
 
         try:
             for turn in until_error(turns, errors):
-                weight, results = min(turn.size, MOST_WORDS) + 1, asyncio.Queue[Utterance | None]()
+                weight, results = turn.load, asyncio.Queue[Utterance | None]()
                 running.append((weight, asyncio.create_task(analyze(turn, results)), results))
                 size += weight
                 async for utterance in drain(READ_AHEAD_WORDS * read_ahead):

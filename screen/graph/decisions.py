@@ -9,10 +9,10 @@ import msgpack
 from screen.graph import codec
 from screen.records import Record
 from screen_broker.wire import Hop
-from screen_modules import categories as inventories
 from screen_modules.arrays import Floats
-from screen_modules.categories import BASIC, CATEGORIES, OUTPUTS, REPAIRS, Outputs, units, width
+from screen_modules.categories import BASIC, BOUNDARIES, CATEGORIES, OUTPUTS, REPAIRS, Outputs, units, width
 from screen_modules.correction.equality import EQUALITIES
+from screen_modules.features import SPEECH_FEATURES
 from screen_modules.messages import Categorized, Corrected, Framed, Segmented, Sequenced, rows_of
 from screen_modules.spelling import spell
 
@@ -91,7 +91,9 @@ def _speech(message: Sequenced) -> Iterator[Finding]:
     for rival in message.rivals or ():
         scores = {name: round(score, 2) for name, score in zip(rival._fields[1:], rival[1:], strict=True)}
         yield "CON-SEQU-HYPS", path.length, {"path": rival.text, **scores}, sum(rival[1:])
-    rows = zip(rows_of([path.predictions], width(BASIC)), rows_of([path.plausibility], 4).tolist(), strict=True)
+    rows = zip(
+        rows_of([path.predictions], width(BASIC)), rows_of([path.plausibility], SPEECH_FEATURES).tolist(), strict=True
+    )
     for at, (expected, (_, syntactic, semantic, lexical)) in enumerate(rows, path.start):
         yield "CON-SEQU-HYPS", at, "fixed" if at < path.fixed else "draft", None
         yield "BAS-SYN-PRE", at, *_winner(expected, BASIC, "basic_syn")
@@ -112,7 +114,7 @@ def _correction(message: Corrected) -> Iterator[Finding]:
     equalities = rows_of([message.equalities], len(EQUALITIES))
     reach = len(equalities) // max(len(path.words), 1)
     for offset, (word, pause) in enumerate(
-        zip(path.words, rows_of([path.plausibility], 4)[:, 0].tolist(), strict=True)
+        zip(path.words, rows_of([path.plausibility], SPEECH_FEATURES)[:, 0].tolist(), strict=True)
     ):
         at, noise = path.start + offset, spell(word).noise
         yield "PAUSE?", at, noise == "pause" or (pause > 0 and f"after {pause:.2f} s"), None
@@ -132,9 +134,9 @@ def _correction(message: Corrected) -> Iterator[Finding]:
 
 
 def _subclause(message: Segmented) -> Iterator[Finding]:
-    rows = rows_of([message.clauses.activations], len(inventories.BOUNDARIES))
+    rows = rows_of([message.clauses.activations], len(BOUNDARIES))
     for at, (boundary, row) in enumerate(zip(message.clauses.boundaries, rows, strict=True), message.clauses.start):
-        yield "GEN-FRAME?", at, boundary, float(row[inventories.BOUNDARIES.index(boundary)])
+        yield "GEN-FRAME?", at, boundary, float(row[BOUNDARIES.index(boundary)])
 
 
 def _case_frame(message: Framed) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from screen_modules.arrays import shares
+from screen_modules.features import SPEECH_FEATURES
 from screen_modules.messages import UNHEARD, Hypotheses, Path, Rival, Sequenced
 from screen_modules.model import Model
 from screen_modules.networks.tape import Edit, Tape
@@ -51,7 +52,7 @@ class SpeechInterface(Part[SpeechState, Hypotheses, Sequenced]):
         texts = [text for choice in choices for text, _ in choice.heard[1:]]
         previous = [text for choice in choices for text, _ in choice.heard[:-1]]
         tapes, expected = self._plausibility.expect([state.tape for state in states], edits, previous)
-        plausibility = np.empty((len(texts), 4), np.float32)
+        plausibility = np.empty((len(texts), SPEECH_FEATURES), np.float32)
         plausibility[:, 0] = [pause for choice in choices for pause in sequence.pauses(choice.heard)]
         self._plausibility.judge(expected, self.model.lexicon.rows(texts), plausibility[:, 1:])
 
