@@ -3,7 +3,7 @@ ARG BASE_IMAGE=python:3.13-slim
 FROM ${BASE_IMAGE} AS build
 COPY . /source
 RUN python -m venv --without-pip /opt/screen-slu \
-    && python -m pip --python /opt/screen-slu install --no-cache-dir /source
+    && python -m pip --python /opt/screen-slu install --no-cache-dir "/source[view]"
 
 FROM ${BASE_IMAGE}
 COPY --from=build /opt/screen-slu /opt/screen-slu

@@ -12,7 +12,7 @@ import click
 import numpy as np
 
 import screen
-from screen import evaluation
+from screen.evaluation import sets as evaluation
 from screen.graph.decisions import MODULES
 from screen_modules.categories import CATEGORIES, units, width
 from screen_modules.correction import part as correction

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from screen.analyzer import analyze as analyze
     from screen.analyzer import clean as clean
     from screen.errors import InputError as InputError
+    from screen.filtering.estimator import PlausibilityClassifier as PlausibilityClassifier
+    from screen.filtering.filters import Filter as Filter
     from screen.graph.client import AsyncSession as AsyncSession
     from screen.graph.client import AsyncStream as AsyncStream
     from screen.graph.client import Client as Client
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from screen.records import FrameEvent as FrameEvent
     from screen.records import Phrase as Phrase
     from screen.records import Slot as Slot
+    from screen.records import Topic as Topic
+    from screen.records import TopicEvent as TopicEvent
     from screen.records import Utterance as Utterance
     from screen.records import UtteranceEvent as UtteranceEvent
     from screen.records import Word as Word
@@ -26,23 +30,26 @@ if TYPE_CHECKING:
     from screen_broker.errors import GraphError as GraphError
     from screen_broker.errors import StreamError as StreamError
     from screen_broker.errors import UnavailableError as UnavailableError
+    from screen_modules.archive import ModelError as ModelError
     from screen_modules.graph import GRAPH as GRAPH
-    from screen_modules.model import ModelError as ModelError
 
 # Each name loads on first use: a text needs no ZeroMQ, and the command must set up NumPy before it loads.
 _NAMES = {
     "screen.analyzer": "Analyzer Session Stream analyze clean",
     "screen.errors": "InputError",
+    "screen.filtering.estimator": "PlausibilityClassifier",
+    "screen.filtering.filters": "Filter",
     "screen.graph.client": "AsyncSession AsyncStream Client connect",
-    "screen.records": "Event Frame FrameEvent Phrase Slot Utterance UtteranceEvent Word WordEvent",
+    "screen.records": "Event Frame FrameEvent Phrase Slot Topic TopicEvent Utterance UtteranceEvent Word WordEvent",
     "screen_broker.errors": "GraphError StreamError UnavailableError",
     "screen_modules.graph": "GRAPH",
-    "screen_modules.model": "ModelError",
+    "screen_modules.archive": "ModelError",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 
 if not TYPE_CHECKING:
-    __all__ = sorted(_HOMES)
+    # `from screen import *` must not need an extra.
+    __all__ = sorted(_HOMES.keys() - {"PlausibilityClassifier"})
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

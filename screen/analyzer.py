@@ -1,22 +1,25 @@
 """Runs the parts in a row, in this process."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count
 from os import PathLike
 from typing import Any
 
 from screen.dictation import END, Dictation, Spoken, pushed, updated
+from screen.errors import naming_the_field
 from screen.formats import live, reading
 from screen.formats.results import Result
-from screen.model_files import ModelSource, load_model
+from screen.model_files import ModelSource, TopicSource, load_model, load_topics
 from screen.records import Event, Utterance
 from screen.switchboard import Switchboard
 from screen.transcript import Transcript
-from screen.turns import DEFAULT_STREAM, Turn, until_error
-from screen_modules.graph import GRAPH, Graph
+from screen.turns import DEFAULT_STREAM, Turn, batched, is_english
+from screen_modules.controls import Controls
+from screen_modules.graph import GRAPH, Graph, with_topics
 from screen_modules.messages import Framed, Hypotheses
+from screen_modules.model import Model
 
 BATCH_WORDS = 1024
 
@@ -27,47 +30,72 @@ States = tuple[Any, ...]
 class Analyzer:
     """Analyses texts and streams with one model. It keeps no state of its own, so threads can share it."""
 
-    def __init__(self, model: ModelSource = "default", graph: Graph = GRAPH) -> None:
+    def __init__(
+        self,
+        model: ModelSource = "default",
+        graph: Graph = GRAPH,
+        *,
+        protect: Iterable[str] = (),
+        lexicon: Mapping[str, str] | None = None,
+        drop_markers: bool = False,
+        threshold: float | None = None,
+        topics: TopicSource | None = None,
+    ) -> None:
+        """`protect` lists words and phrases that are never deleted, and `lexicon` gives new words their categories."""
         self.model = load_model(model)
+        self._graph = graph = with_topics(graph) if topics else graph
+        if protect or lexicon or drop_markers or threshold is not None or topics:
+            with naming_the_field():
+                given = {
+                    "protect": protect,
+                    "lexicon": lexicon or {},
+                    "drop_markers": drop_markers,
+                    "threshold": threshold,
+                }
+                controls = Controls.model_validate(given)
+            self.model = self.model.set_up(controls, load_topics(topics) if topics else None)
         self._parts = [part(self.model) for part in graph]
         self.initial: States = tuple(part.initial for part in self._parts)
 
-    def analyze(self, text: str) -> Utterance:
-        return next(self.pipe([text]))
+    def __reduce__(self) -> tuple[type["Analyzer"], tuple[Model, Graph]]:
+        return Analyzer, (self.model, self._graph)
 
-    def clean(self, text: str) -> str:
-        return self.analyze(text).clean
+    def analyze(self, text: str, *, language: str | None = None) -> Utterance:
+        return next(self.pipe([text], language=language))
 
-    def pipe(self, texts: Iterable[str]) -> Iterator[Utterance]:
+    def clean(self, text: str, *, language: str | None = None) -> str:
+        return self.analyze(text, language=language).clean
+
+    def pipe(self, texts: Iterable[str], *, language: str | None = None) -> Iterator[Utterance]:
         """One utterance for each text, in order. The texts are read ahead and analysed in batches."""
         if isinstance(texts, str):
             raise TypeError("pipe() takes several texts; for one, call analyze()")
-        return self.utterances(map(Turn.of_text, texts))
+        return self.utterances(Turn.of_text(text, language) for text in texts)
 
     def read(
-        self, file: str | PathLike[str], format: str | None = None, encoding: str = "utf-8"
+        self,
+        file: str | PathLike[str],
+        format: str | None = None,
+        encoding: str = "utf-8",
+        *,
+        language: str | None = None,
     ) -> Iterator[Utterance]:
         """The utterances of a recognizer's file. Its content tells its format, unless `format` does."""
-        return self.utterances(reading.read(file, format, encoding))
+        return self.utterances(turn.in_language(language) for turn in reading.read(file, format, encoding))
 
-    def stream(self, name: str = DEFAULT_STREAM, *, speaker: str | None = None) -> "Stream":
-        return Stream(self, Turn([], stream=name, speaker=speaker), count())
+    def stream(
+        self, name: str = DEFAULT_STREAM, *, speaker: str | None = None, language: str | None = None
+    ) -> "Stream":
+        return Stream(self, Turn([], stream=name, speaker=speaker).in_language(language), count())
 
-    def session(self, format: str | None = None) -> "Session":
-        return Session(self, format)
+    def session(self, format: str | None = None, *, language: str | None = None) -> "Session":
+        return Session(self, format, language)
 
     def utterances(self, turns: Iterable[Turn], batch_words: int = BATCH_WORDS) -> Iterator[Utterance]:
         """The utterances of whole turns, in order."""
-        batch: list[Turn] = []
-        size = 0
         errors: list[Exception] = []
-        for turn in until_error(turns, errors):
-            batch.append(turn)
-            size += turn.load
-            if size >= batch_words:
-                yield from self._together(batch)
-                batch, size = [], 0
-        yield from self._together(batch)
+        for batch in batched(turns, batch_words, errors):
+            yield from self._together(batch)
         for error in errors:
             raise error
 
@@ -105,7 +133,7 @@ class Stream:
 
     def __init__(self, analyzer: Analyzer, who: Turn, ids: Iterator[int]) -> None:
         self._analyzer, self._who, self._ids = analyzer, who, ids
-        self._dictation = Dictation()
+        self._dictation = Dictation(who.english)
         self._states, self._transcript = analyzer.initial, Transcript(who, ids)
 
     def push(
@@ -135,11 +163,11 @@ class Stream:
 class Session:
     """Takes a live recognizer's messages as it sends them, and keeps their streams, channels and speakers apart."""
 
-    def __init__(self, analyzer: Analyzer, format_name: str | None) -> None:
-        self._format = format_name
+    def __init__(self, analyzer: Analyzer, format_name: str | None, language: str | None) -> None:
+        self._format, english = format_name, is_english(language)
         ids: dict[str, Iterator[int]] = defaultdict(count)
         self._switchboard = Switchboard(
-            lambda name, speaker: Stream(analyzer, Turn([], stream=name, speaker=speaker), ids[name])
+            lambda name, speaker: Stream(analyzer, Turn([], stream=name, speaker=speaker, english=english), ids[name])
         )
 
     def take(self, message: object) -> list[Event]:
@@ -155,11 +183,11 @@ class Session:
 _default_analyzer = cache(Analyzer)
 
 
-def analyze(text: str) -> Utterance:
+def analyze(text: str, *, language: str | None = None) -> Utterance:
     """Analyses a text as one utterance, with the default model."""
-    return _default_analyzer().analyze(text)
+    return _default_analyzer().analyze(text, language=language)
 
 
-def clean(text: str) -> str:
+def clean(text: str, *, language: str | None = None) -> str:
     """The text without its pauses, fillers and repaired slips."""
-    return analyze(text).clean
+    return analyze(text, language=language).clean

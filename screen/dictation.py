@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from screen.errors import naming_the_field
 from screen.formats.results import Result, TimedWords, heard
 from screen.lattices import Lattice
-from screen.turns import in_pieces, split_words
+from screen.turns import declared, in_pieces, split_words
 from screen_modules.messages import LONGEST_DRAFT, Acoustics, Hypotheses
 from screen_modules.spelling import spell
 
@@ -32,13 +32,26 @@ def updated(spoken: Spoken, final: bool) -> Result:
 class Dictation:
     """Remembers one stream's draft. A call that raises changes nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, english: bool | None = None) -> None:
+        """`english` is the user's word on the language, which overrules the recognizer's."""
+        self._declared = self._english = english
+        self._has_words = False
         self._draft: Hypotheses | None = None
         self._overflow = 0
         """How many words at the start of the recognizer's draft are fixed already, because it grew too long."""
         self._last_fixed = ""
 
     def take(self, result: Result) -> list[Hypotheses]:
+        english = self._english
+        # A turn keeps the language that was declared by the time of its first words.
+        if self._declared is None and not self._has_words and result.english is not None:
+            english = result.english
+        messages = list(declared(self._messages(result), english))
+        self._has_words = result.kind != "end" and (self._has_words or bool(result.said))
+        self._english = self._declared if result.kind == "end" else english
+        return messages
+
+    def _messages(self, result: Result) -> list[Hypotheses]:
         if result.kind == "end":
             draft = self._draft or Hypotheses()
             return self._fixed(list(in_pieces(draft.words, draft.acoustics, end=True)))

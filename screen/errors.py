@@ -1,7 +1,7 @@
 """The errors that name a fault in what the user gave."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from pydantic import ValidationError
 
@@ -18,12 +18,16 @@ def first_cause(error: ValidationError) -> str:
 
 
 @contextmanager
-def at_line(number: int) -> Iterator[None]:
-    """Adds a line number to the errors raised inside."""
+def in_file(place: object) -> Iterator[None]:
+    """Adds a place to the errors raised inside."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"line {number}: {error}") from None
+        raise InputError(f"{place}: {error}") from None
+
+
+def at_line(number: int) -> AbstractContextManager[None]:
+    return in_file(f"line {number}")
 
 
 @contextmanager

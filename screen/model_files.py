@@ -1,43 +1,70 @@
 """Finds a model by its name or its path."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from screen_modules.archive import ModelError
 from screen_modules.correction.loops import MOST_REPEATED
 from screen_modules.graph import GRAPH
 from screen_modules.messages import Hypotheses
-from screen_modules.model import Model, ModelError
+from screen_modules.model import Model
+from screen_modules.topic.model import TopicModel
+from screen_modules.topic.network import PlausibilityNetwork
 
 _SHIPPED = Path(__file__).parent / "models"
 
 ModelSource = str | PathLike[str] | Model
+TopicSource = str | PathLike[str] | TopicModel
 
 
 def load_model(source: ModelSource = "default") -> Model:
     if isinstance(source, Model):
         return source
-    shipped = {path.stem: path for path in _SHIPPED.glob("*.npz")}
+    path = _path(source, _SHIPPED)
+    return _load_shipped(path) if path.parent == _SHIPPED else _tried(Model.load(path), source)
+
+
+def load_topics(source: TopicSource) -> TopicModel:
+    if isinstance(source, TopicModel):
+        return source
+    model = TopicModel.load(_path(source, _SHIPPED / "topics"))
+    with _trying(model.arrays, source):
+        PlausibilityNetwork(model).traces([["two", "words"]])
+    return model
+
+
+def _path(source: str | PathLike[str], folder: Path) -> Path:
+    shipped = {path.stem: path for path in sorted(folder.glob("*.npz"))}
     if isinstance(source, str) and source in shipped:
-        return _load_shipped(shipped[source])
+        return shipped[source]
     if not Path(source).is_file():
         raise ModelError(f"{source}: no such model file, and the shipped models are: {', '.join(shipped)}")
-    return _tried(Model.load(Path(source)), source)
+    return Path(source)
+
+
+@contextmanager
+def _trying(arrays: Mapping[str, NDArray[Any]], source: object) -> Iterator[None]:
+    """Two words are run through a user's model, because only the networks know which weights they need."""
+    try:
+        if not all(np.isfinite(array).all() for array in arrays.values()):
+            raise ValueError("a weight is no finite number")
+        yield
+    except (KeyError, ValueError, TypeError, IndexError) as error:
+        raise ModelError(f"{source}: damaged, for its weights do not fit together ({error!r})") from error
 
 
 def _tried(model: Model, source: object) -> Model:
-    """Runs two words through a user's model, because only the networks know which weights they need."""
-    try:
-        if not all(np.isfinite(weights).all() for weights in model.weights.values()):
-            raise ValueError("a weight is no finite number")
+    with _trying(model.weights, source):
         message: Any = Hypotheses(words=["two", "words"], end=True)
         for part in (kind(model) for kind in GRAPH):
             ((_, message),) = part([part.initial], [message])
-    except (KeyError, ValueError, TypeError, IndexError) as error:
-        raise ModelError(f"{source}: damaged, for its weights do not fit together ({error!r})") from error
     if model.reach("correction") < MOST_REPEATED or model.header.horizon < model.reach("correction") + max(
         model.reach("subclause"), model.reach("case_frame")
     ):

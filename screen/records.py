@@ -6,10 +6,13 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
 
+from screen_modules.arrays import Floats
 from screen_modules.categories import CATEGORIES, AbstractSem, AbstractSyn, BasicSem, BasicSyn, Reason, units, width
 from screen_modules.messages import rows_of
+from screen_modules.topic.network import PLAUSIBLE
 
-_Speaker = Annotated[str | None, Field(exclude_if=lambda speaker: speaker is None)]
+_UNLESS_NONE = Field(exclude_if=lambda value: value is None)
+_Speaker = Annotated[str | None, _UNLESS_NONE]
 
 
 class Record:
@@ -72,6 +75,29 @@ class Phrase(Record):
     abstract_sem: AbstractSem
 
 
+@dataclass(frozen=True, slots=True)
+class Topic(Record):
+    label: str | None
+    """The most plausible class, however little that is. None before the first word."""
+    classes: list[str]
+    """Those that are plausible, the best first: none, one or several."""
+    plausibilities: dict[str, float]
+
+    @classmethod
+    def of_rows(cls, classes: list[str], rows: Floats) -> list["Topic"]:
+        return [
+            cls(classes[best] if any(row) else None, plausible, dict(zip(classes, row, strict=True)))
+            for row, best, plausible in zip(
+                rows.astype(float).round(4).tolist(), rows.argmax(1).tolist(), cls.plausible(classes, rows), strict=True
+            )
+        ]
+
+    @staticmethod
+    def plausible(classes: list[str], rows: Floats) -> list[list[str]]:
+        ranked, counts = (-rows).argsort(1).tolist(), (rows >= PLAUSIBLE).sum(1).tolist()
+        return [[classes[unit] for unit in units[:count]] for units, count in zip(ranked, counts, strict=True)]
+
+
 class CueLine(NamedTuple):
     """The line of a caption that a word stood in, or its segment of a transcript."""
 
@@ -98,6 +124,8 @@ class Utterance(Record):
     clean: str
     words: list[Word]
     frames: list[Frame]
+    topic: Annotated[Topic | None, _UNLESS_NONE] = None
+    """After its last word, if the graph has a topic part."""
     raw_activations: Annotated[bytes, Field(exclude=True)] = field(default=b"", compare=False, repr=False)
     cues: Annotated[list[CueLine | None] | None, Field(exclude=True)] = field(default=None, compare=False, repr=False)
     """For each word, if the input had any."""
@@ -119,6 +147,12 @@ class Utterance(Record):
                 groups[-1].append(word)
                 opened = False
         return [Phrase(words, words[-1].abstract_syn, words[-1].abstract_sem) for words in groups]
+
+    def _repr_html_(self) -> str:
+        """How a notebook draws it."""
+        from screen.formats.html import drawn
+
+        return drawn(self)
 
     def activations(self, index: int) -> dict[str, dict[str | bool, float]]:
         """For the word at `index`, and each of its five category fields, how active each possible value is."""
@@ -149,6 +183,16 @@ class FrameEvent(Record):
 
 
 @dataclass(frozen=True, slots=True)
+class TopicEvent(Record):
+    """The topic of the words kept so far."""
+
+    type: Literal["topic"]
+    stream: str
+    speaker: _Speaker
+    topic: Topic
+
+
+@dataclass(frozen=True, slots=True)
 class UtteranceEvent(Record):
     type: Literal["utterance"]
     stream: str
@@ -166,4 +210,4 @@ class ErrorEvent(Record):
     message: str
 
 
-Event = WordEvent | FrameEvent | UtteranceEvent
+Event = WordEvent | FrameEvent | TopicEvent | UtteranceEvent

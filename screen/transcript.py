@@ -5,10 +5,10 @@ from itertools import count, islice, repeat
 from typing import Any
 
 from screen.mending import clause_starts, mend, slot_text, stop_mark
-from screen.records import Event, Frame, FrameEvent, Slot, Utterance, UtteranceEvent, Word, WordEvent
+from screen.records import Event, Frame, FrameEvent, Slot, Topic, TopicEvent, Utterance, UtteranceEvent, Word, WordEvent
 from screen.turns import Turn
 from screen_modules.categories import CATEGORIES, AbstractSem, Reason, width
-from screen_modules.messages import UNHEARD, CaseFrame, Framed
+from screen_modules.messages import UNHEARD, CaseFrame, Framed, rows_of
 from screen_modules.part import common_prefix
 
 LONGEST_UTTERANCE = 200
@@ -26,6 +26,7 @@ class Transcript:
         self._new_ids = ids
         self._first = 0
         self._committed = 0
+        self._english: bool | None = None
         self._finished_frames = 0
         self._ids: list[int] = []
         self._texts: list[str] = []
@@ -34,6 +35,9 @@ class Transcript:
         self._roles: list[AbstractSem | None] = []
         self._activations = bytearray()
         self._words: list[Word] = []
+        self._classes: list[str] = []
+        self._plausibilities = bytearray()
+        self._topic: Topic | None = None
         self._case_frames: list[CaseFrame] = []
         self._frames: list[Frame] = []
 
@@ -60,6 +64,10 @@ class Transcript:
             if frame != (old_frames[offset] if offset < len(old_frames) else gone):
                 events.append(FrameEvent("frame", *who, self._finished_frames + start + offset, frame))
 
+        if self._classes and self._topic != (topic := self._topic_after(len(self._words))) and topic:
+            self._topic = topic
+            events.append(TopicEvent("topic", *who, topic))
+
         committing = self._words[self._committed - self._first : answer.committed - self._first]
         events += [WordEvent("commit", *who, word) for word in committing]
         events += [UtteranceEvent("utterance", *who, done) for done in self._finish(answer) if done.words]
@@ -72,7 +80,7 @@ class Transcript:
     def _take_words(self, answer: Framed) -> tuple[int, list[Word]]:
         """Returns the index of the first word that may have changed, and the words as they were from there."""
         path, found, first = answer.path, answer.categories, self._first
-        start = path.start - first
+        start, self._english = path.start - first, path.english
         same = common_prefix(self._texts[start:], path.words)
         new_ids = self._new_ids or count(self._turn.first_id + path.start + same)
         self._ids[start + same :] = islice(new_ids, len(path.words) - same)
@@ -86,6 +94,12 @@ class Transcript:
         self._errors[answer.corrections.start - first :] = answer.corrections.errors
         self._roles[answer.slots.start - first :] = answer.slots.roles
 
+        if answer.topics:
+            self._classes = answer.topics.classes
+            self._plausibilities[(answer.corrections.start - first) * 4 * len(self._classes) :] = (
+                answer.topics.plausibilities
+            )
+
         start = answer.slots.start - first
         old = self._words[start:]
         self._words[start:] = [
@@ -96,6 +110,11 @@ class Transcript:
             )
         ]  # fmt: skip
         return start, old
+
+    def _topic_after(self, words: int) -> Topic | None:
+        size = 4 * len(self._classes)
+        row = self._plausibilities[max(words - 1, 0) * size : words * size] or bytes(size)
+        return Topic.of_rows(self._classes, rows_of([bytes(row)], len(self._classes)))[0] if size else None
 
     def _take_frames(self, answer: Framed) -> tuple[int, list[Frame]]:
         start = len(self._case_frames)
@@ -158,19 +177,22 @@ class Transcript:
         else:
             gaps = Turn.single_spaces(end)
         frames = [frame for frame in self._frames[:frame_count] if frame.slots]
+        text = "".join([gap + word for gap, word in zip(gaps, [*self._texts[:end], ""], strict=True)])
         utterance = Utterance(
             turn.stream,
             turn.speaker,
-            "".join([gap + text for gap, text in zip(gaps, [*self._texts[:end], ""], strict=True)]),
-            mend(words, gaps, clause_starts(frames)),
+            text,
+            text if self._english is False else mend(words, gaps, clause_starts(frames)),
             words,
             frames,
+            self._topic_after(end),
             bytes(self._activations[: end * _ACTIVATION_BYTES]),
             turn.cues and turn.cues[self._first : self._first + end],
         )
         del self._ids[:end], self._texts[:end], self._heard[:end], self._errors[:end], self._roles[:end]
         del self._words[:end], self._activations[: end * _ACTIVATION_BYTES]
         del self._case_frames[:frame_count], self._frames[:frame_count]
+        del self._plausibilities[: end * 4 * len(self._classes)]
         self._first += end
         self._finished_frames += frame_count
         return utterance

@@ -12,6 +12,8 @@ from screen_modules.messages import LONGEST_WORD, MOST_WORDS, UNHEARD, Acoustics
 
 DEFAULT_STREAM = "default"
 
+_LANGUAGE_NAME = re.compile(r"[a-z]{2,}")
+_UNKNOWN_LANGUAGES = ("auto", "und", "unknown", "multi", "mul")
 _WORD = re.compile(r"\S+")
 
 
@@ -31,11 +33,17 @@ class Turn:
     cues: list[CueLine | None] | None = None
     messages: list[Hypotheses] | None = None
     """In place of words, for a turn that has alternatives."""
+    english: bool | None = None
+    """None unless its language is declared."""
 
     @property
     def size(self) -> int:
         """How many words it has, at most."""
         return len(self.words) + sum(len(one.arcs or one.words) for one in self.messages or ())
+
+    @property
+    def text(self) -> str:
+        return "".join(chain(*zip(self.gaps, [*self.words, ""], strict=True))) if self.gaps else " ".join(self.words)
 
     @property
     def load(self) -> int:
@@ -47,20 +55,37 @@ class Turn:
         return ["", *[" "] * (word_count - 1), ""][: word_count + 1]
 
     @classmethod
-    def of_text(cls, text: str) -> "Turn":
+    def of_text(cls, text: str, language: str | None = None) -> "Turn":
         words = split_words(text)
         gaps = None if " ".join(words) == text else _WORD.split(text)
-        return cls(words, gaps=gaps, whole=True)
+        return cls(words, gaps=gaps, whole=True, english=is_english(language))
 
     def hypotheses(self, size: int = MOST_WORDS) -> Iterator[Hypotheses]:
-        return chain(self.messages or (), in_pieces(self.words, self.acoustics, size, end=True))
+        return declared(chain(self.messages or (), in_pieces(self.words, self.acoustics, size, end=True)), self.english)
+
+    def in_language(self, language: str | None) -> "Turn":
+        """The user's word overrules the recognizer's."""
+        return self if language is None else replace(self, english=is_english(language))
 
     def saying(self, fixed: list[Hypotheses]) -> "Turn":
         """This speaker's turn, with what these messages fix."""
+        turn = replace(self, english=fixed[-1].english) if fixed else self
         if any(one.arcs for one in fixed):
-            return replace(self, messages=[one.model_copy(update={"end": False}) for one in fixed])
+            return replace(turn, messages=[one.model_copy(update={"end": False}) for one in fixed])
         acoustics = [heard for one in fixed for heard in one.acoustics or [UNHEARD] * len(one.words)]
-        return replace(self, words=[word for one in fixed for word in one.words], acoustics=acoustics)
+        return replace(turn, words=[word for one in fixed for word in one.words], acoustics=acoustics)
+
+
+def is_english(language: str | None) -> bool | None:
+    """From a tag such as "en-GB", or a name such as "german". None for a language that is not known."""
+    name = _LANGUAGE_NAME.match((language or "").strip().lower())
+    if language and not name:
+        raise InputError(f"{language[:40]!r} is no language; give a tag such as en or de-AT, or auto")
+    return None if not name or name[0] in _UNKNOWN_LANGUAGES else name[0] in ("en", "eng", "english")
+
+
+def declared(messages: Iterable[Hypotheses], english: bool | None) -> Iterator[Hypotheses]:
+    return (one if one.english is english else one.model_copy(update={"english": english}) for one in messages)
 
 
 def until_error(turns: Iterable[Turn], errors: list[Exception]) -> Iterator[Turn]:
@@ -69,6 +94,20 @@ def until_error(turns: Iterable[Turn], errors: list[Exception]) -> Iterator[Turn
         yield from turns
     except Exception as error:
         errors.append(error)
+
+
+def batched(turns: Iterable[Turn], words: int, errors: list[Exception]) -> Iterator[list[Turn]]:
+    """In batches of about so many words, up to the first bad turn."""
+    batch: list[Turn] = []
+    size = 0
+    for turn in until_error(turns, errors):
+        batch.append(turn)
+        size += turn.load
+        if size >= words:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def split_words(text: str) -> list[str]:

@@ -44,7 +44,7 @@ def base_image(tmp_path_factory):
     call("debootstrap", "--variant=minbase", "--include=python-is-python3,python3-pip,python3-venv", DEBIAN, root)
     # The build then needs no network.
     wheels = ["--python-version", DEBIAN_PYTHON, "--only-binary=:all:", "--dest", root / "wheels"]
-    call(sys.executable, "-m", "pip", "download", *wheels, ROOT, "hatchling")
+    call(sys.executable, "-m", "pip", "download", *wheels, f"{ROOT}[view]", "hatchling")
     (root / "etc/pip.conf").write_text("[global]\nno-index = true\nfind-links = /wheels\n")
     call("tar", "-C", root, "-cf", root.with_suffix(".tar"), ".")
     call("docker", "import", root.with_suffix(".tar"), f"{PROJECT}-base")
@@ -56,9 +56,10 @@ def base_image(tmp_path_factory):
 
 class Compose:
     def __init__(self, base_image, folder):
-        with socket.create_server(("127.0.0.1", 0)) as server:
-            self.port = server.getsockname()[1]
+        with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as other:
+            self.port, self.view_port = one.getsockname()[1], other.getsockname()[1]
         self.environment = {"SCREEN_BASE_IMAGE": base_image, "SCREEN_IMAGE": PROJECT, "SCREEN_PORT": str(self.port)}
+        self.environment["SCREEN_VIEW_PORT"] = str(self.view_port)
         self.address, self.keys = f"tcp://127.0.0.1:{self.port}", folder / "keys"
         self._command = ["docker", "compose"] if answers("docker", "compose", "version") else ["docker-compose"]
 

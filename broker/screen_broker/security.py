@@ -30,7 +30,7 @@ class Endpoint:
         has_port = port == "*" or (port.isdecimal() and int(port) < 1 << 16)
         if not ((scheme == "tcp" and host and has_port) or (scheme == "ipc" and place)):
             raise GraphError(f"{self.address!r} is no address; write tcp://HOST:PORT or ipc://PATH")
-        if self.keys is None and scheme == "tcp" and not _is_loopback(host):
+        if self.keys is None and scheme == "tcp" and not is_loopback(host):
             raise GraphError(f"{self.address} is not loopback, so it needs keys: make them with `screen-slu keys`")
 
     def connect(self, socket: zmq.Socket[Any], role: Role | None) -> None:
@@ -87,7 +87,7 @@ def make_keys(folder: Path, names: tuple[str, ...] = ("broker", *ROLES)) -> list
     return missing
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return host == "localhost" or ipaddress.ip_address(host.strip("[]")).is_loopback
     except ValueError:

@@ -9,7 +9,12 @@ from screen_modules.correction.part import CorrectionPart
 from screen_modules.part import Part
 from screen_modules.speech.part import SpeechInterface
 from screen_modules.subclause.part import SubclausePart
+from screen_modules.topic.part import TopicPart
 
 Graph = Sequence[type[Part[Any, Any, Any]]]
 
 GRAPH: Graph = (SpeechInterface, CategoryPart, CorrectionPart, SubclausePart, CaseFramePart)
+
+
+def with_topics(graph: Graph) -> Graph:
+    return graph if TopicPart in graph else (*graph, TopicPart)

@@ -1,18 +1,23 @@
 """The lexicon: each word's possible categories, and the vector by which the networks know it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from math import log
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from screen_modules.arrays import Columns, Floats
-from screen_modules.categories import BASIC, width
+from screen_modules.categories import BASIC, BASIC_SEM, BASIC_SYN, BasicSem, width
 from screen_modules.spelling import Shape, spell
 
 AFFIX_COUNT = 6
+EVERYDAY = log(2e-5)
+"""The frequency above which a word is one of everyday English."""
+_TYPICAL_WORDS = 100
 _DIGIT = re.compile(r"\d")
 
 
@@ -28,9 +33,23 @@ def affix_rows(key: str, row_count: int) -> list[int]:
     return [crc32(affix.encode()) % row_count for affix in affixes]
 
 
-def identity(key: str) -> tuple[float, float]:
-    """Numbers that are equal for the same word, and for words that begin alike. They fit a float32 exactly."""
-    return crc32(key.encode()) % 0xFFFFFF + 1, crc32(key[:3].encode()) % 0xFFFFFF + 1
+class Identity(NamedTuple):
+    """Whole numbers by which words are compared. They fit a float32 exactly."""
+
+    word: int
+    onset: int
+    """Equal for words that share their first three letters."""
+    rank: int
+    """The word's place in the alphabet, by its first five letters."""
+    rank_after: int
+    """The place after the last word that begins with this one."""
+
+
+def identity(key: str) -> Identity:
+    letters = [ord(letter) % 32 for letter in key if "a" <= letter <= "z"][:5]
+    rank = sum(letter * 27 ** (4 - at) for at, letter in enumerate(letters))
+    word, onset = (crc32(text.encode()) % 0xFFFFFF + 1 for text in (key, key[:3]))
+    return Identity(word, onset, rank, rank + 27 ** (5 - len(letters)) * bool(letters))
 
 
 class Entries:
@@ -56,7 +75,14 @@ class Lexicon:
     """Turns tokens into rows of numbers, whose columns the attributes name."""
 
     def __init__(
-        self, entries: Entries, *, words: Floats, affixes: Floats, categories: Floats, frequencies: Floats
+        self,
+        entries: Entries,
+        added: Mapping[str, BasicSem],
+        *,
+        words: Floats,
+        affixes: Floats,
+        categories: Floats,
+        frequencies: Floats,
     ) -> None:
         self._entries = entries
         self._words, self._affixes, self._categories, self._frequencies = words, affixes, categories, frequencies
@@ -65,10 +91,12 @@ class Lexicon:
         self.form = slice(0, columns.add(len(Shape._fields)).stop)
         """The embedding and the punctuation: what every network reads of a word."""
         self.possible = columns.add(width(BASIC))
-        self.identity = columns.add(2)
+        self.identity = columns.add(len(Identity._fields))
         self.frequency = columns.add(1)
         """The log of the word's share of all words."""
         self._width = columns.width
+        self._added = {key: category for phrase, category in added.items() for key in self._new_words(phrase)}
+        self._typical = {category: self._typical_row(category) for category in set(added.values())}
         self._row = lru_cache(maxsize=1 << 15)(self._look_up)
 
     def is_common(self, key: str) -> bool:
@@ -79,16 +107,35 @@ class Lexicon:
         return np.frombuffer(b"".join(map(self._row, tokens)), np.float32).reshape(-1, self._width)
 
     def _look_up(self, token: str) -> bytes:
-        row = np.zeros(self._width, np.float32)
-        if token:
-            key, _, shape = spell(token)
-            entry = self._entries.find(key)
-            row[self.possible] = possible = self._entries.possible(entry)
-            # Rare words come last among the entries, and have categories but no vector of their own.
-            entry = entry if entry < len(self._words) else 0
-            row[self.frequency] = self._frequencies[entry]
-            affixes = self._affixes[affix_rows(key, len(self._affixes))].sum(0, dtype=np.float32)
-            row[self.embedding] = self._words[entry] + affixes + possible @ self._categories
-            row[self.embedding.stop : self.form.stop] = shape
-            row[self.identity] = identity(key)
+        if not token:
+            return bytes(4 * self._width)
+        key, _, shape = spell(token)
+        row = self._typical[self._added[key]].copy() if key in self._added else self._listed_row(key)
+        row[self.embedding.stop : self.form.stop] = shape
+        row[self.identity] = identity(key)
         return row.tobytes()
+
+    def _listed_row(self, key: str) -> Floats:
+        row = np.zeros(self._width, np.float32)
+        entry = self._entries.find(key)
+        row[self.possible] = possible = self._entries.possible(entry)
+        # Rare words come last among the entries, and have categories but no vector of their own.
+        entry = entry if entry < len(self._words) else 0
+        row[self.frequency] = self._frequencies[entry]
+        affixes = self._affixes[affix_rows(key, len(self._affixes))].sum(0, dtype=np.float32)
+        row[self.embedding] = self._words[entry] + affixes + possible @ self._categories
+        return row
+
+    def _new_words(self, phrase: str) -> list[str]:
+        """The "bad" of "Bad Homburg" must go on meaning what it does everywhere else."""
+        keys = [spell(word).key for word in phrase.split()]
+        return [key for key in keys if len(keys) == 1 or self._listed_row(key)[self.frequency.start] < EVERYDAY]
+
+    def _typical_row(self, category: BasicSem) -> Floats:
+        """An added word stands in for the commonest words that can only be of its category."""
+        semantic = self._entries.categories[: len(self._words)] >> len(BASIC_SYN)
+        entries = np.flatnonzero(semantic == 1 << BASIC_SEM.index(category))[:_TYPICAL_WORDS].tolist() or [0]
+        rows = np.array([self._listed_row(self._entries.words[entry]) for entry in entries])
+        typical: Floats = rows.mean(0)
+        typical[self.possible] = typical[self.possible] > 0.5
+        return typical

@@ -68,6 +68,8 @@ class Hypotheses(Message):
     """Whether the recognizer may still change these words, or more of the lattice follows."""
     end: bool = False
     """Whether the turn ends with them."""
+    english: bool | None = None
+    """Whether the turn is declared to be in English. If nothing is declared, its words must tell."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -96,6 +98,7 @@ class Path(Message):
     fixed: int
     """How many of the turn's words the recognizer will not change."""
     end: bool
+    english: bool | None = None
 
     @property
     def length(self) -> int:
@@ -149,6 +152,12 @@ class CaseFrame(Message):
     errors: list[str]
 
 
+class Topics(Message):
+    classes: list[str]
+    plausibilities: bytes
+    """Of each class after each word, from the start of the corrections on."""
+
+
 class Sequenced(Message):
     """From the speech interface."""
 
@@ -185,6 +194,8 @@ class Framed(Segmented):
     """They replace every frame that starts at or after the first of them."""
     horizon: int
     """H: a word commits once this many fixed words follow it."""
+    topics: Topics | None = None
+    """From the topic part, if the graph has one."""
 
     @property
     def committed(self) -> int:

@@ -1,34 +1,29 @@
-"""The model file: a NumPy archive of weights and a lexicon, with a JSON header and no pickle."""
+"""A model: a lexicon, and the weights of the five parts' networks."""
 
-import hashlib
-import io
-import zipfile
-import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
-from pydantic import BaseModel
 
+from screen_modules import archive
 from screen_modules.arrays import Weights, under
 from screen_modules.categories import OUTPUTS, Outputs
+from screen_modules.controls import Controls
 from screen_modules.lexicon import Entries, Lexicon
+from screen_modules.topic.model import TopicModel
 
-FORMAT = 1
+NEIGHBOUR_REACH = 20
+"""How far back the paper's repair networks look for the phrase before the current one."""
 
-
-class ModelError(Exception):
-    """A model file cannot be used."""
-
-
-class _Versioned(BaseModel):
-    format: int = FORMAT
+Architecture = Literal["gated", "paper"]
+"""Word vectors and gated layers; or the paper's small Elman and feed-forward networks, which read categories alone."""
 
 
-class Header(_Versioned):
+class Header(archive.Versioned):
+    kind: str = "language"
+    architecture: Architecture = "gated"
     horizon: int
     """H: a word commits once this many fixed words follow it."""
     deletion_threshold: float
@@ -44,48 +39,40 @@ class Model:
     weights: Weights
     """By `part.layer.name`. Their shapes are the networks' shapes."""
     digest: str = ""
-    """Tells this model's file from any other."""
+    """Tells this model's file, with its controls and its topics, from any other."""
+    controls: Controls = field(default_factory=Controls)
+    topics: TopicModel | None = None
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.entries, **under("lexicon", self.weights))
+        return Lexicon(self.entries, self.controls.lexicon, **under("lexicon", self.weights))
+
+    def set_up(self, controls: Controls, topics: TopicModel | None) -> "Model":
+        settings = f"{self.digest} {controls.model_dump_json()} {topics and topics.digest}"
+        return replace(self, controls=controls, topics=topics, digest=archive.digest(settings.encode()))
 
     def reach(self, part: str) -> int:
         """How many words back a new word can change a part's decisions."""
+        if (self.header.architecture, part) == ("paper", "correction"):
+            return NEIGHBOUR_REACH
         return len(self.weights[f"{part}.hindsight.distance"])
 
     def network(self, part: str) -> Weights:
         return {name: array.astype(np.float32) for name, array in under(part, self.weights).items()}
 
+    def __reduce__(self) -> tuple[type["Model"], tuple[Any, ...]]:
+        """Without the lexicon's cache, which cannot be pickled."""
+        return Model, (self.header, self.entries, self.weights, self.digest, self.controls, self.topics)
+
     def to_bytes(self) -> bytes:
-        arrays: dict[str, Any] = {
-            "header": _array_of(self.header.model_dump_json()),
-            "entries.words": _array_of("\n".join(self.entries.words)),
-            "entries.categories": self.entries.categories,
-            **{name: array.astype(np.float16) for name, array in self.weights.items()},
-        }
-        file = io.BytesIO()
-        np.savez(file, **arrays)
-        return file.getvalue()
+        entries = {"entries.words": archive.array_of(self.entries.words), "entries.categories": self.entries.categories}
+        return archive.packed(self.header, {**entries, **self.weights})
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        content = path.read_bytes()
-        try:
-            arrays = dict(np.lib.npyio.NpzFile(io.BytesIO(content), allow_pickle=False))
-            header_json = arrays.pop("header").tobytes()
-            if (version := _Versioned.model_validate_json(header_json).format) != FORMAT:
-                raise ModelError(f"{path}: model format {version} needs a newer screen-slu; this one reads {FORMAT}")
+        with archive.unpacking(path, "language") as (header_json, arrays, digest):
             header = Header.model_validate_json(header_json)
-            entries = Entries(
-                arrays.pop("entries.words").tobytes().decode().split("\n"), arrays.pop("entries.categories")
-            )
-        except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, RuntimeError, AttributeError) as error:
-            raise ModelError(f"{path}: damaged, or not a model file ({str(error).splitlines()[0]})") from error
+            entries = Entries(archive.lines_of(arrays.pop("entries.words")), arrays.pop("entries.categories"))
         if header.outputs != OUTPUTS:
-            raise ModelError(f"{path}: its category inventories are not the ones that screen-slu knows")
-        return cls(header, entries, arrays, hashlib.sha256(content).hexdigest()[:16])
-
-
-def _array_of(text: str) -> NDArray[np.uint8]:
-    return np.frombuffer(text.encode(), np.uint8)
+            raise archive.ModelError(f"{path}: its category inventories are not the ones that screen-slu knows")
+        return cls(header, entries, arrays, digest)

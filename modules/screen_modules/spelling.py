@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 PAUSE_KEY = "<pause>"
 PAUSES = frozenset({"·", "...", "…", "(.)", "<sil>", "[sil]", "<pause>", "[pause]", "(pause)"})
 
-_FILLER = re.compile(r"u+h+|u+h*m+|e+rm*|errr+|e+hm*|a+hm*|h+m+|mm+")
+_FILLER = re.compile(r"u+h+|u+h*m+|e+rm*|errr+|e+hm*|a+h+m*|h+m+|mm+")
 _PARTS = re.compile(r"([\W_]*)(.*[^\W_])(.*)", re.DOTALL)
 _BRACKETED_LETTERS = re.compile(r"\[[a-z]{1,2}\]\W*")
 _DOT_AFTER_LETTER = re.compile(r"(?<=[a-z])\.")

@@ -23,8 +23,10 @@ _COMMANDS = {
     "feed": "feeding",
     "tap": "tapping",
     "replay": "tapping",
+    "view": "viewing",
+    "filter": "filtering",
     "train": "learning",
-    "evaluate": "learning",
+    "evaluate": "evaluating",
 }
 
 

@@ -8,34 +8,39 @@ from typing import Any
 import click
 
 from screen.analyzer import BATCH_WORDS, Analyzer
-from screen.cli.common import graph_option, load_graph, model_option, write
+from screen.cli.common import graph_option, language_option, load_graph, write
+from screen.cli.controls import ModelChoice, model_options
 from screen.cli.output import figure_or_records, named_format, output_options, printing
 from screen.cli.sources import Sources, input_options
 from screen.errors import InputError
 from screen.formats import live, plain
 from screen.formats.json_values import live_values
-from screen.records import ErrorEvent, Record
+from screen.records import Record
+
+_jobs_option = click.option("--jobs", "-j", default=1, type=click.IntRange(1, 256), help="How many processes to use.")
 
 
 @click.command()
 @input_options
 @output_options
-@model_option
+@_jobs_option
+@model_options
 @graph_option
-def analyze(to: str | None, output: Path | None, model: str, graph: str, **inputs: Any) -> None:
+def analyze(jobs: int, to: str | None, output: Path | None, model: ModelChoice, graph: str, **inputs: Any) -> None:
     """Analyse files: words, categories, repairs and case frames.
 
     A terminal gets a figure, and anything else JSON lines.
     """
-    _run(Sources(**inputs), to, output, figure_or_records(output), Analyzer(model, load_graph(graph)))
+    _run(Sources(**inputs), to, output, figure_or_records(output), model.analyzer(load_graph(graph)), jobs)
 
 
 @click.command()
 @input_options
 @output_options
-@model_option
+@_jobs_option
+@model_options
 @graph_option
-def clean(to: str | None, output: Path | None, model: str, graph: str, **inputs: Any) -> None:
+def clean(jobs: int, to: str | None, output: Path | None, model: ModelChoice, graph: str, **inputs: Any) -> None:
     """Print what the speaker meant, without pauses, fillers and slips.
 
     One file of captions gives captions, and anything else text.
@@ -47,12 +52,20 @@ def clean(to: str | None, output: Path | None, model: str, graph: str, **inputs:
     def as_given() -> str:
         return sources.last_format if sources.last_format in ("srt", "vtt") and len(sources.files) == 1 else "text"
 
-    _run(sources, to, output, as_given, Analyzer(model, load_graph(graph)))
+    _run(sources, to, output, as_given, model.analyzer(load_graph(graph)), jobs)
 
 
-def _run(sources: Sources, to: str | None, output: Path | None, default: Callable[[], str], analyzer: Analyzer) -> None:
+def _run(
+    sources: Sources, to: str | None, output: Path | None, default: Callable[[], str], analyzer: Analyzer, jobs: int
+) -> None:
     with printing(to, output, sources, default) as show:
-        for utterance in analyzer.utterances(sources, 1 if sources.typed else BATCH_WORDS):
+        if jobs > 1 and not sources.typed:
+            from screen import parallel
+
+            found = parallel.utterances(analyzer, sources, jobs)
+        else:
+            found = analyzer.utterances(sources, 1 if sources.typed else BATCH_WORDS)
+        for utterance in found:
             show(utterance)
 
 
@@ -63,16 +76,17 @@ def _run(sources: Sources, to: str | None, output: Path | None, default: Callabl
     type=click.Choice(list(live.READERS)),
     help="The messages' format, if not the one that their keys show.",
 )
-@model_option
+@language_option
+@model_options
 @graph_option
-def stream(format_name: str | None, model: str, graph: str) -> None:
+def stream(format_name: str | None, language: str | None, model: ModelChoice, graph: str) -> None:
     """Read a recognizer's messages as JSON, and print each one's events at once."""
-    session = Analyzer(model, load_graph(graph)).session(format_name)
+    session = model.analyzer(load_graph(graph)).session(format_name, language=language)
     for line, message in live_values(sys.stdin.buffer):
         try:
             emit(session.take(message))
         except InputError as error:
-            emit([ErrorEvent("error", live.stream_of(message), line, str(error))])
+            emit([live.error_event(line, message, error)])
     emit(session.end())
 
 

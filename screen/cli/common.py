@@ -1,8 +1,10 @@
 """What all the commands share: options, output and errors."""
 
+import codecs
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -16,20 +18,43 @@ if TYPE_CHECKING:
 
     from screen_modules.graph import Graph
 
-model_option = click.option(
-    "--model", default="default", envvar="SCREEN_MODEL", help="A shipped model's name, or a model file."
+encoding_option = click.option(
+    "--encoding", default="utf-8", callback=lambda _, __, name: _codec(name), help="The files' encoding."
+)
+language_option = click.option(
+    "--language", metavar="TAG", help="Such as en or de, in place of what the input declares. Only English is cleaned."
+)
+topics_option = click.option(
+    "--topics", envvar="SCREEN_TOPICS", metavar="MODEL", help="Add the topic part, with this model: a file, or clinc."
 )
 graph_option = click.option(
     "--graph", default="screen:GRAPH", envvar="SCREEN_GRAPH", metavar="MODULE:NAME", help="The list of parts to run."
 )
 
 
-def load_graph(name: str) -> "Graph":
+def _codec(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise screen.InputError(f"--encoding: {name!r} is not a known encoding") from None
+    return codecs.lookup(name).name
+
+
+def check_new_file(out: Path, option: str = "--out") -> None:
+    if out.exists() or not out.parent.is_dir():
+        raise screen.InputError(
+            f"{option} {out}: {'it exists already' if out.exists() else 'its folder does not exist'}"
+        )
+
+
+def load_graph(name: str, topics: str | None = None) -> "Graph":
+    from screen_modules.graph import with_topics
+
     try:
         graph: Graph = tuple(resolve_name(name))
     except (ImportError, AttributeError, ValueError, TypeError) as error:
         raise click.ClickException(f"--graph {name}: {error}") from None
-    return graph
+    return with_topics(graph) if topics else graph
 
 
 def write(text: str) -> None:

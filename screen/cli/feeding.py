@@ -2,8 +2,6 @@
 
 import asyncio
 import sys
-import time
-from collections.abc import AsyncIterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from itertools import chain
@@ -17,18 +15,12 @@ from screen.cli.analyzing import emit
 from screen.cli.networking import endpoint_options, run_until_stopped
 from screen.cli.output import figure_or_records, output_options, printing
 from screen.cli.sources import Sources, input_options
-from screen.errors import InputError
 from screen.formats import live
 from screen.formats.json_values import live_values
 from screen.graph.client import Client, at_once, connect
-from screen.records import ErrorEvent
-from screen.turns import Turn
+from screen.pacing import Clock
 from screen_broker.client import PATIENCE_SECONDS
-from screen_broker.errors import StreamError
 from screen_broker.security import Endpoint
-from screen_modules.messages import Hypotheses
-
-UNTIMED_WORD_SECONDS = 1 / 3
 
 
 @click.command()
@@ -59,11 +51,11 @@ def feed(
     async def run() -> None:
         async with connect(endpoint.address, keys=endpoint.keys, patience=patience) as client:
             if sources is None:
-                await _pass_on_live(client, inputs["format_name"])
+                await _pass_on_live(client, inputs["format_name"], inputs["language"])
                 return
             with printing(to, output, sources, figure_or_records(output)) as show:
                 async for utterance in client.utterances(
-                    sources, _Clock().pace if realtime else at_once, not sources.typed
+                    sources, Clock().pace if realtime else at_once, not sources.typed
                 ):
                     show(utterance)
                     if realtime:
@@ -73,8 +65,8 @@ def feed(
         raise click.Abort
 
 
-async def _pass_on_live(client: Client, format_name: str | None) -> None:
-    session, loop = client.session(format_name), asyncio.get_running_loop()
+async def _pass_on_live(client: Client, format_name: str | None, language: str | None) -> None:
+    session, loop = client.session(format_name, language=language), asyncio.get_running_loop()
     messages: asyncio.Queue[tuple[int, object] | None] = asyncio.Queue(maxsize=64)
 
     def read() -> None:
@@ -85,35 +77,5 @@ async def _pass_on_live(client: Client, format_name: str | None) -> None:
 
     Thread(target=read, daemon=True).start()
     while numbered := await messages.get():
-        line, message = numbered
-        try:
-            emit(await session.take(message))
-        except (InputError, StreamError) as error:
-            emit([ErrorEvent("error", live.stream_of(message), line, str(error))])
+        emit(await session.answer(*numbered))
     emit(await session.end())
-
-
-class _Clock:
-    """Plays turns by their words' times, which count from the earliest start of the first turn."""
-
-    def __init__(self) -> None:
-        self._began = time.monotonic()
-        self._origin: float | None = None
-        self._latest = 0.0
-
-    def pace(self, turn: Turn) -> AsyncIterator[Hypotheses]:
-        return self._play([(self._due(message), message) for message in turn.hypotheses(size=1)])
-
-    def _due(self, message: Hypotheses) -> float:
-        heard = [arc.acoustics for arc in message.arcs] if message.arcs else message.acoustics or []
-        times = [time for start, end, _ in heard for time in (start, end) if time is not None]
-        if times and self._origin is None:
-            self._origin = min(times) - self._latest
-        due = max(times) - (self._origin or 0) if times else self._latest + UNTIMED_WORD_SECONDS * len(message.words)
-        self._latest = max(self._latest, due)
-        return due
-
-    async def _play(self, schedule: list[tuple[float, Hypotheses]]) -> AsyncIterator[Hypotheses]:
-        for due, message in schedule:
-            await asyncio.sleep(self._began + due - time.monotonic())
-            yield message

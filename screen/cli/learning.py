@@ -1,12 +1,11 @@
-"""The commands that train and evaluate models."""
+"""`train`, on the public corpora or on one's own sentences."""
 
 import gc
-import json
 import lzma
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from gzip import BadGzipFile
@@ -14,30 +13,39 @@ from pathlib import Path
 
 import click
 
-from screen import evaluation
-from screen.analyzer import Analyzer
-from screen.cli.common import model_option, progress_bar, write
+from screen.cli.common import check_new_file, encoding_option, progress_bar
 from screen.errors import InputError, missing_extra
+from screen.evaluation.sets import read_set
+from screen.model_files import load_model
+from screen.training import own_data
+from screen.training.corpora.collection import read_corpora
 from screen.training.corpora.wordnet import WordNet
-from screen.training.curriculum import read_corpora
-from screen.training.sentences import unlabelled
+from screen.training.recipe import RECIPES
+from screen.training.sentences import Sentence, unlabelled
 
-_wordnet_option = click.option(
+wordnet_option = click.option(
     "--wordnet", type=Path, default="/usr/share/wordnet", metavar="FOLDER", help="WordNet 3's database files."
 )
 
 
 @contextmanager
-def _reading(data: Path) -> Iterator[None]:
+def reading_corpora(data: Path) -> Iterator[None]:
     try:
         yield
+    except InputError:
+        raise
     except (zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError, BadGzipFile, EOFError, KeyError, ValueError) as error:
         raise InputError(f"{data}: a corpus is damaged, or not laid out as docs/training.md says ({error!r})") from None
 
 
 @click.command()
-@click.option("--data", type=Path, required=True, metavar="FOLDER", help="The public corpora.")
+@click.argument("files", nargs=-1, type=Path)
+@click.option("--from-model", metavar="MODEL", help="Go on from this model. With FILES, that is `default`.")
 @click.option("--out", type=Path, default="model.npz", metavar="FILE", help="The model file to make.")
+@encoding_option
+@click.option("--data", type=Path, metavar="FOLDER", help="Train on the public corpora in here.")
+@click.option("--recipe", "recipe_name", type=click.Choice(list(RECIPES)), default="default", help="For --data.")
+@click.option("--stage", "stages", multiple=True, help="Run only this stage of the recipe. It may be repeated.")
 @click.option(
     "--hold-out",
     type=Path,
@@ -45,51 +53,75 @@ def _reading(data: Path) -> Iterator[None]:
     metavar="PATH",
     help="An evaluation set, or a folder of them, whose sentences are never trained on.",
 )
-@_wordnet_option
+@wordnet_option
 @click.option(
     "--encoder",
     default="sentence-transformers/all-MiniLM-L6-v2",
     help="Word vectors start from this model's: a Hugging Face name or a folder.",
 )
-@click.option(
-    "--checkpoints",
-    type=Path,
-    metavar="FOLDER",
-    help="Keep each finished stage here, and resume from those that are there.",
-)
+@click.option("--teacher", default="sentence-transformers/all-MiniLM-L12-v2", help="The encoder to distil.")
+@click.option("--checkpoints", type=Path, metavar="FOLDER", help="Save each epoch here, and resume from what is there.")
 @click.option("--epochs", type=click.IntRange(1), help="Of each stage, in place of the recipe's numbers.")
 @click.option("--seed", default=1)
 def train(
-    data: Path,
+    files: tuple[Path, ...],
+    from_model: str | None,
     out: Path,
+    encoding: str,
+    data: Path | None,
+    recipe_name: str,
+    stages: tuple[str, ...],
     hold_out: tuple[Path, ...],
     wordnet: Path,
     encoder: str,
+    teacher: str,
     checkpoints: Path | None,
     epochs: int | None,
     seed: int,
 ) -> None:
-    """Train a model on the public corpora."""
+    """Train a model on your corrected tables or pairs in FILES, or on the public corpora."""
+    if bool(files) == bool(data):
+        raise click.UsageError("give your own files, or --data")
+    check_new_file(out)
+    base = load_model(from_model or "default") if from_model or files else None
+    own = [sentence for path in files for sentence in own_data.read_own(path, encoding)]
     try:
-        from screen.training.pretrained import Pretrained
-        from screen.training.recipe import STAGES, Recipe, Trainer
+        from screen.training.trainer import Run, Trainer
     except ModuleNotFoundError as error:
         raise missing_extra(error, "training", "train") from None
-    if out.exists() or not out.parent.is_dir():
-        raise InputError(f"--out {out}: {'it exists already' if out.exists() else 'its folder does not exist'}")
-    stages = {name: replace(stage, epochs=epochs or stage.epochs) for name, stage in STAGES.items()}
-    sets = [file for path in hold_out for file in (sorted(path.glob("*.jsonl")) if path.is_dir() else [path])]
-    rows = [row for path in sets for row in evaluation.read_set(path)]
-    held_out = [unlabelled(text) for row in rows for text in (row.text, row.clean) if text]
 
-    with progress_bar() as progress, tempfile.TemporaryDirectory() as scratch:
-        task = progress.add_task("Reading the corpora", total=None)
-        with _reading(data):
-            senses = WordNet(wordnet)
-            corpora = read_corpora(data, senses, held_out)
-        trainer = Trainer(corpora, senses, Pretrained(encoder), Recipe(seed=seed, stages=stages))
+    with _reporting() as report, tempfile.TemporaryDirectory() as scratch:
+        if data:
+            recipe = RECIPES[recipe_name]
+            with reading_corpora(data):
+                senses = WordNet(wordnet)
+                corpora = read_corpora(data, senses, _sentences_of(hold_out), recipe.commercial)
+        elif base:
+            corpora, recipe = own_data.lessons(base, own, seed, _sentences_of(hold_out))
+        if unknown := set(stages) - set(recipe.stages):
+            raise InputError(f"there is no stage {unknown.pop()!r}; there are {', '.join(recipe.stages)}")
+        recipe = replace(recipe, stages={name: recipe.stages[name] for name in stages or recipe.stages})
+        trainer = (
+            Trainer.going_on_from(base, corpora, seed) if base else Trainer.anew(corpora, senses, encoder, recipe, seed)
+        )
         # The corpora are millions of small objects, which the collector would walk again and again.
         gc.freeze()
+        run = Run(checkpoints or Path(scratch), report, seed)
+        run.checkpoints.mkdir(parents=True, exist_ok=True)
+        out.write_bytes(trainer.train(recipe.shortened(epochs) if epochs else recipe, run, teacher).to_bytes())
+    click.echo(f"wrote {out}")
+
+
+def _sentences_of(sets: tuple[Path, ...]) -> list[Sentence]:
+    paths = [file for path in sets for file in (sorted(path.glob("*.jsonl")) if path.is_dir() else [path])]
+    return [unlabelled(text) for path in paths for row in read_set(path) for text in (row.text, row.clean) if text]
+
+
+@contextmanager
+def _reporting() -> Iterator[Callable[[str, float, float], None]]:
+    """A bar on a terminal, and elsewhere a line for each tenth of a stage."""
+    with progress_bar() as progress:
+        task = progress.add_task("Reading", total=None)
         reported: set[tuple[str, int]] = set()
 
         def report(stage: str, done: float, loss: float) -> None:
@@ -98,28 +130,4 @@ def train(
                 reported.add(tenth)
                 click.echo(f"{stage}: {done:.0%}, loss {loss:.3f}", err=True)
 
-        folder = checkpoints or Path(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
-        out.write_bytes(trainer.train(folder, report).to_bytes())
-    click.echo(f"wrote {out}")
-
-
-@click.command()
-@click.argument("sets", nargs=-1, type=Path)
-@click.option("--data", type=Path, metavar="FOLDER", help="Also score the test parts of the public corpora.")
-@_wordnet_option
-@model_option
-def evaluate(sets: tuple[Path, ...], data: Path | None, wordnet: Path, model: str) -> None:
-    """Score a model on labelled SETS, and print one JSON line for each."""
-    if not sets and not data:
-        raise click.UsageError("give labelled sets, or --data")
-    analyzer = Analyzer(model)
-    with progress_bar() as progress:
-        for path in progress.track(sets, description="Scoring"):
-            write(json.dumps({"set": path.name, **evaluation.score_set(analyzer, evaluation.read_set(path))}) + "\n")
-        if data:
-            progress.add_task("Scoring the corpora", total=None)
-            with _reading(data):
-                corpora = evaluation.test_parts(data, WordNet(wordnet))
-            for name, sentences in corpora.items():
-                write(json.dumps({"set": name, **evaluation.score_sentences(analyzer, sentences)}) + "\n")
+        yield report

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from screen.analyzer import Analyzer
 from screen.cli.analyzing import emit
-from screen.cli.common import graph_option, load_graph, model_option
+from screen.cli.common import graph_option, load_graph
+from screen.cli.controls import ModelChoice, model_options
 from screen.cli.output import figure_or_records, output_options, printing
 from screen.cli.sources import Sources
 from screen.errors import missing_extra
@@ -24,9 +24,11 @@ _WORDS_SHOWN = 30
 @click.option("--rate", default=16_000, type=click.IntRange(4000, 384_000), help="Samples a second on standard input.")
 @click.option("--events", is_flag=True, help="Print every event as JSON, as `stream` does.")
 @output_options
-@model_option
+@model_options
 @graph_option
-def listen(file: str, rate: int, events: bool, to: str | None, output: Path | None, model: str, graph: str) -> None:
+def listen(
+    file: str, rate: int, events: bool, to: str | None, output: Path | None, model: ModelChoice, graph: str
+) -> None:
     """Recognize the speech in an audio FILE, and analyse it as it forms.
 
     With - for FILE, standard input gives raw 16-bit mono samples, as `arecord -f S16_LE -r 16000 -t raw` does.
@@ -35,7 +37,7 @@ def listen(file: str, rate: int, events: bool, to: str | None, output: Path | No
         from screen import audio
     except ModuleNotFoundError as error:
         raise missing_extra(error, "listening", "audio") from None
-    stream = Analyzer(model, load_graph(graph)).stream()
+    stream = model.analyzer(load_graph(graph)).stream()
     results = audio.recognize(audio.from_raw(sys.stdin.buffer, rate) if file == "-" else audio.from_file(Path(file)))
     if events:
         for result in results:

@@ -13,12 +13,16 @@ import click
 
 from screen_broker.security import DEFAULT_ADDRESS, Endpoint
 
+keys_option = click.option(
+    "--keys", type=Path, envvar="SCREEN_KEYS", metavar="FOLDER", help="The graph's keys, needed beyond loopback."
+)
+
 
 def endpoint_options(command: Callable[..., None]) -> Callable[..., None]:
     """Gives the command an `endpoint`."""
 
     @click.option("--address", default=DEFAULT_ADDRESS, envvar="SCREEN_ADDRESS", help="The broker's address.")
-    @click.option("--keys", type=Path, envvar="SCREEN_KEYS", metavar="FOLDER", help="Keys, needed beyond loopback.")
+    @keys_option
     @wraps(command)
     def with_endpoint(address: str, keys: Path | None, **options: Any) -> None:
         command(endpoint=Endpoint(address, keys), **options)

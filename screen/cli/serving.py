@@ -7,7 +7,8 @@ from threading import Event
 
 import click
 
-from screen.cli.common import graph_option, load_graph, model_option, write
+from screen.cli.common import graph_option, load_graph, topics_option, write
+from screen.cli.controls import ModelChoice, model_options
 from screen.cli.networking import endpoint_options, on_stop, run_until_stopped
 from screen.graph.supervisor import LISTENING, supervise
 from screen_broker import link, watchdog, wire
@@ -26,31 +27,35 @@ def _log_to_stderr(child: bool = False) -> None:
 
 @click.command()
 @endpoint_options
-@model_option
+@model_options
 @graph_option
-def up(endpoint: Endpoint, model: str, graph: str) -> None:
+def up(endpoint: Endpoint, model: ModelChoice, graph: str) -> None:
     """Start the broker and a worker for each part, until Ctrl-C."""
-    from screen.model_files import load_model
-
-    load_model(model)
+    model.load()
     _log_to_stderr()
-    parts = [part.name for part in load_graph(graph)]
-    options = ["--graph", graph, *(["--keys", str(endpoint.keys)] if endpoint.keys else [])]
+    parts = [part.name for part in load_graph(graph, model.topics)]
+    options = [
+        "--graph",
+        graph,
+        *([f"--topics={model.topics}"] if model.topics else []),
+        *(["--keys", str(endpoint.keys)] if endpoint.keys else []),
+    ]
 
     def ready(address: str) -> None:
         click.echo(f"ready: the broker and {len(parts)} workers at {address}")
 
-    run_until_stopped(supervise(endpoint, parts, options, model, ready))
+    run_until_stopped(supervise(endpoint, parts, options, list(model.arguments()), ready))
 
 
 @click.command()
 @endpoint_options
 @graph_option
+@topics_option
 @_child_option
-def broker(endpoint: Endpoint, graph: str, child: bool) -> None:
+def broker(endpoint: Endpoint, graph: str, topics: str | None, child: bool) -> None:
     """Run the broker alone."""
     try:
-        server = Broker(endpoint, Router([part.name for part in load_graph(graph)]))
+        server = Broker(endpoint, Router([part.name for part in load_graph(graph, topics)]))
     except GraphError as error:
         if not child:
             raise
@@ -65,20 +70,19 @@ def broker(endpoint: Endpoint, graph: str, child: bool) -> None:
 @click.command()
 @click.argument("part")
 @endpoint_options
-@model_option
+@model_options
 @graph_option
 @click.option("--wait", is_flag=True, help="Wait for a broker that has not started yet, however long it takes.")
 @_child_option
-def worker(part: str, endpoint: Endpoint, model: str, graph: str, wait: bool, child: bool) -> None:
-    """Run one replica of PART: speech, category, correction, subclause or case-frame."""
+def worker(part: str, endpoint: Endpoint, model: ModelChoice, graph: str, wait: bool, child: bool) -> None:
+    """Run one replica of PART: speech, category, correction, subclause, case-frame or topic."""
     from screen.graph.service import PartService
-    from screen.model_files import load_model
 
-    parts = {kind.name: kind for kind in load_graph(graph)}
+    parts = {kind.name: kind for kind in load_graph(graph, model.topics)}
     if (name := part.replace("_", "-")) not in parts:
         raise click.ClickException(f"there is no part {part!r}; the parts are {', '.join(parts)}")
     _log_to_stderr(child)
-    serving = Worker(endpoint, PartService(parts[name](load_model(model))), watchdog.postpone)
+    serving = Worker(endpoint, PartService(parts[name](model.load())), watchdog.postpone)
     run_until_stopped(serving.run(give_up=not (wait or child)), child)
 
 

@@ -1,7 +1,7 @@
 """Where the input of `analyze`, `clean` and `feed` comes from."""
 
-import codecs
 import os
+import stat
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -10,19 +10,25 @@ from typing import Any, TypeVar
 
 import click
 
-from screen.cli.common import cause
+from screen.cli.common import cause, encoding_option, language_option
 from screen.errors import InputError
 from screen.formats import reading
-from screen.turns import DEFAULT_STREAM, Turn
+from screen.turns import DEFAULT_STREAM, Turn, is_english
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
+from_option = click.option(
+    "--from",
+    "format_name",
+    type=click.Choice(list(reading.READERS)),
+    metavar="FORMAT",
+    help=f"The input format, if not the one that the content shows: {', '.join(reading.READERS)}.",
+)
+
+
 def input_options(command: Command) -> Command:
-    formats = click.Choice(list(reading.READERS))
-    from_help = f"The input format, if not the one that the content shows: {', '.join(formats.choices)}."
-    command = click.option("--encoding", default="utf-8", help="The files' encoding.")(command)
-    command = click.option("--from", "format_name", type=formats, metavar="FORMAT", help=from_help)(command)
+    command = from_option(encoding_option(language_option(command)))
     command = click.option("--text", help="A sentence to take in place of files.")(command)
     return click.argument("files", nargs=-1)(command)
 
@@ -31,15 +37,18 @@ class Sources:
     """The turns of several files. A bad file is reported, and the others are still read."""
 
     def __init__(
-        self, files: Sequence[str], text: str | None = None, format_name: str | None = None, encoding: str = "utf-8"
+        self,
+        files: Sequence[str],
+        text: str | None = None,
+        format_name: str | None = None,
+        encoding: str = "utf-8",
+        language: str | None = None,
     ) -> None:
         if bool(files) == (text is not None):
             raise click.UsageError("give files, - for standard input, or --text")
-        try:
-            "".encode(encoding)
-        except LookupError:
-            raise InputError(f"--encoding: {encoding!r} is not a known encoding") from None
-        self.files, self._text, self._format, self._encoding = files, text, format_name, codecs.lookup(encoding).name
+        is_english(language)
+        self._language = language
+        self.files, self._text, self._format, self._encoding = files, text, format_name, encoding
         self.readers = dict(reading.READERS)
         self.last_format: str | None = None
         self.whole_turns = False
@@ -48,6 +57,11 @@ class Sources:
     @property
     def typed(self) -> bool:
         return "-" in self.files and sys.stdin.isatty()
+
+    @property
+    def live(self) -> bool:
+        """Whether standard input is read, and its words may still be on their way."""
+        return "-" in self.files and not stat.S_ISREG(os.fstat(0).st_mode)
 
     @property
     def size(self) -> int | None:
@@ -67,6 +81,9 @@ class Sources:
         return any(os.path.samestat(path.stat(), given) for given in inputs)
 
     def __iter__(self) -> Iterator[Turn]:
+        return (turn.in_language(self._language) for turn in self._turns())
+
+    def _turns(self) -> Iterator[Turn]:
         if self._text is not None:
             yield from (
                 self.readers[self._format](self._text.splitlines(True)) if self._format else [Turn.of_text(self._text)]

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import click
 
-from screen.analyzer import Analyzer
-from screen.cli.common import graph_option, load_graph, model_option, write
+from screen.cli.common import graph_option, load_graph, write
+from screen.cli.controls import ModelChoice, model_options
 from screen.cli.networking import endpoint_options, run_until_stopped
 from screen.graph.decisions import MODULES, Decision, Decisions
 from screen.graph.replay import Replay
 from screen_broker import tap as taps
 from screen_broker.security import Endpoint
+from screen_modules.graph import with_topics
 
 _to_option = click.option(
     "--to",
@@ -51,7 +52,7 @@ def tap(
     graph: str,
 ) -> None:
     """Show each module's decisions: live, or from a recorded LOG."""
-    known = {part.name: MODULES.get(part.name, (part.name,)) for part in load_graph(graph)}
+    known = {part.name: MODULES.get(part.name, (part.name,)) for part in with_topics(load_graph(graph))}
     wanted = _chosen("module", map(_bare, modules), [_bare(module) for names in known.values() for module in names])
     senders = _chosen("part", (part.replace("_", "-") for part in parts), list(known))
     decisions = Decisions()
@@ -118,12 +119,12 @@ def _row(found: Decision) -> str:
 
 @click.command()
 @click.argument("log", type=Path)
-@model_option
+@model_options
 @graph_option
 @_to_option
-def replay(log: Path, model: str, graph: str, to: str) -> None:
+def replay(log: Path, model: ModelChoice, graph: str, to: str) -> None:
     """Run the input of a recorded LOG again, and list what comes out differently."""
-    again = Replay(Analyzer(model, load_graph(graph)))
+    again = Replay(model.analyzer(load_graph(graph)))
     shown = None
     for change in again.changes(taps.read_log(log)):
         if to == "jsonl":

@@ -3,11 +3,14 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from screen.errors import InputError, missing_extra
 from screen.formats import conversation
 from screen.formats.conversation import Said, said_by
+from screen.formats.languages import declared_in
 from screen.formats.plain import LABEL
 from screen.formats.results import spanning
 from screen.records import CueLine
@@ -26,10 +29,13 @@ _HOLDING_SECONDS = 0.05
 
 
 def read(lines: Iterable[str], format_name: str) -> Iterator[Turn]:
-    captions = _parse([line.rstrip() or line.rstrip("\r\n") for line in lines], format_name)
+    listed = [line.rstrip() or line.rstrip("\r\n") for line in lines]
+    captions = _parse(listed, format_name)
+    header = [line.partition(": ") for line in takewhile(bool, listed)] if format_name == "vtt" else []
+    english = declared_in({name.lower(): value for name, _, value in header})
     shown = [[line for line in caption.lines if _text(line, format_name).strip()] for caption in captions]
     new = _without_rolling_copies(shown, [_seconds(one.end_time) - _seconds(one.start_time) for one in captions])
-    return conversation.turns(_words(captions, new, format_name))
+    return (replace(turn, english=english) for turn in conversation.turns(_words(captions, new, format_name)))
 
 
 def _parse(lines: list[str], format_name: str) -> list["Caption"]:

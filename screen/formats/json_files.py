@@ -10,6 +10,7 @@ from screen.dictation import Dictation
 from screen.errors import InputError, at_line, naming_the_field
 from screen.formats import azure, conversation, google, live, services, whisper
 from screen.formats.json_values import values
+from screen.formats.languages import declared_in
 from screen.formats.results import Result
 from screen.switchboard import Switchboard
 from screen.turns import Turn
@@ -53,7 +54,8 @@ def read(text: str, format_name: str | None = None) -> Iterator[Turn]:
                 if not isinstance(document, dict):
                     raise InputError("a transcript is a JSON object")
                 said = list(DOCUMENTS[shown](document))
-            yield from conversation.turns(said)
+            english = declared_in(document)
+            yield from (replace(turn, english=english) for turn in conversation.turns(said))
     else:
         yield from collected(_results(found, format_name))
 

@@ -1,6 +1,7 @@
 """The messages of live recognizers: our own JSON lines, Vosk, Deepgram and IBM Watson."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import Any, Self
 
@@ -9,7 +10,9 @@ from pydantic import Field, FiniteFloat, model_validator
 from screen import lattices
 from screen.errors import InputError, naming_the_field
 from screen.formats.json_values import values
+from screen.formats.languages import declared_in
 from screen.formats.results import Result, Shape, TimedWord, TimedWords, heard, named, spanning, speaker_name
+from screen.records import ErrorEvent
 from screen.turns import DEFAULT_STREAM, split_words
 from screen_modules.speech.sequence import Heard
 
@@ -185,10 +188,16 @@ def results_of(message: object, format_name: str | None = None) -> list[Result]:
         is_watson = bool(message.keys() & {"results", "result_index", "speaker_labels"}) or message.keys() == {"state"}
         format_name = "deepgram" if is_deepgram else "watson" if is_watson else "jsonl"
     with naming_the_field():
-        return list(READERS[format_name](message))
+        results = list(READERS[format_name](message))
+    english = declared_in(message)
+    return results if english is None else [result._replace(english=english) for result in results]
 
 
-def stream_of(message: object) -> str:
-    """The stream that a bad message belongs to, as far as that can be told."""
+def error_event(line: int, message: object, error: Exception) -> ErrorEvent:
+    """For the stream that a bad message belongs to, as far as that can be told."""
+    if isinstance(message, str):
+        with suppress(InputError, StopIteration):
+            _, message = next(values(message))
     name = message.get("stream") if isinstance(message, dict) else None
-    return str(name) if isinstance(name, str | int) and str(name).isprintable() else DEFAULT_STREAM
+    known = isinstance(name, str | int) and str(name).isprintable()
+    return ErrorEvent("error", str(name) if known else DEFAULT_STREAM, line, str(error))

@@ -76,10 +76,15 @@ def _format_of(first: str, second: str) -> str:
 @contextmanager
 def opened(file: str | PathLike[str] | int, encoding: str = "utf-8") -> Iterator[Iterator[str]]:
     """A file's lines, with their own line ends. It may be compressed with gzip."""
-    with open(file, "rb", closefd=not isinstance(file, int)) as raw:
-        binary = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
-        with io.TextIOWrapper(binary, "utf-8-sig" if encoding == "utf-8" else encoding, newline="") as text:
-            yield _lines(text, encoding)
+    with open(file, "rb", closefd=not isinstance(file, int)) as raw, decoded(raw, encoding) as lines:
+        yield lines
+
+
+@contextmanager
+def decoded(raw: io.BufferedReader, encoding: str = "utf-8") -> Iterator[Iterator[str]]:
+    binary = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+    with io.TextIOWrapper(binary, "utf-8-sig" if encoding == "utf-8" else encoding, newline="") as text:
+        yield _lines(text, encoding)
 
 
 def _lines(file: TextIO, encoding: str) -> Iterator[str]:

@@ -86,6 +86,7 @@ class Result(NamedTuple):
     stream: str = DEFAULT_STREAM
     speaker: str | None = None
     """An end with no speaker is that of everyone on the stream."""
+    english: bool | None = None
 
 
 def speaker_name(channel: object, speaker: object) -> str | None:

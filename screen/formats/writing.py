@@ -7,11 +7,11 @@ from itertools import groupby
 from operator import attrgetter
 
 from screen.errors import InputError
+from screen.formats.tables import FORMULA_STARTS
 from screen.records import Utterance, Word
 
 _WORD_FIELDS = attrgetter(*(field.name for field in fields(Word)))
 _UNTIMED_RUN = 8
-_FORMULA_STARTS = ("=", "+", "-", "@", "'")
 
 
 class Writer:
@@ -65,7 +65,7 @@ def _cell(value: object) -> object:
     """An apostrophe keeps a spreadsheet from running a word as a formula."""
     if isinstance(value, bool):
         return str(value).lower()
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
 
 
 def untimed(word: Word, purpose: str) -> InputError:

@@ -3,19 +3,21 @@
 import asyncio
 import os
 from collections import defaultdict, deque
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from itertools import count
 from pathlib import Path
+from typing import Protocol
 
 from screen.dictation import END, Dictation, Spoken, pushed, updated
+from screen.errors import InputError
 from screen.formats import live, reading
 from screen.formats.results import Result
 from screen.graph import codec
-from screen.records import Event, Utterance
+from screen.records import ErrorEvent, Event, Utterance
 from screen.switchboard import Switchboard
 from screen.transcript import Transcript
-from screen.turns import DEFAULT_STREAM, Turn, in_pieces, until_error
+from screen.turns import DEFAULT_STREAM, Turn, declared, in_pieces, is_english, until_error
 from screen_broker import client as broker_client
 from screen_broker.client import PATIENCE_SECONDS
 from screen_broker.errors import StreamError
@@ -29,6 +31,18 @@ _ARCS_A_WORD = 16
 
 Pace = Callable[[Turn], AsyncIterator[Hypotheses]]
 """Gives a turn's messages, each when it is due."""
+
+
+class Exchange(Protocol):
+    model: str | None
+
+    async def exchange(self, body: bytes, *, checkpoint: bool = False, last: bool = False) -> bytes: ...
+
+
+class Connection(Protocol):
+    """A way to the parts: the broker's client, or a stand-in for it."""
+
+    def turn(self, stream: str, model: str | None, compact: Callable[[list[bytes]], list[bytes]]) -> Exchange: ...
 
 
 @asynccontextmanager
@@ -46,32 +60,39 @@ async def at_once(turn: Turn) -> AsyncIterator[Hypotheses]:
 
 
 class Client:
-    def __init__(self, connection: broker_client.Client) -> None:
+    def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    async def analyze(self, text: str) -> Utterance:
-        (utterance,) = [utterance async for utterance in self._analyze(Turn.of_text(text), at_once)]
+    async def analyze(self, text: str, *, language: str | None = None) -> Utterance:
+        (utterance,) = [utterance async for utterance in self._analyze(Turn.of_text(text, language), at_once)]
         return utterance
 
-    async def clean(self, text: str) -> str:
-        return (await self.analyze(text)).clean
+    async def clean(self, text: str, *, language: str | None = None) -> str:
+        return (await self.analyze(text, language=language)).clean
 
-    def pipe(self, texts: Iterable[str]) -> AsyncIterator[Utterance]:
+    def pipe(self, texts: Iterable[str], *, language: str | None = None) -> AsyncIterator[Utterance]:
         """One utterance for each text, in order. Many texts are under way at a time."""
         if isinstance(texts, str):
             raise TypeError("pipe() takes several texts; for one, call analyze()")
-        return self.utterances(map(Turn.of_text, texts))
+        return self.utterances(Turn.of_text(text, language) for text in texts)
 
     def read(
-        self, file: str | os.PathLike[str], format: str | None = None, encoding: str = "utf-8"
+        self,
+        file: str | os.PathLike[str],
+        format: str | None = None,
+        encoding: str = "utf-8",
+        *,
+        language: str | None = None,
     ) -> AsyncIterator[Utterance]:
-        return self.utterances(reading.read(file, format, encoding))
+        return self.utterances(turn.in_language(language) for turn in reading.read(file, format, encoding))
 
-    def stream(self, name: str = DEFAULT_STREAM, *, speaker: str | None = None) -> "AsyncStream":
-        return AsyncStream(self._connection, Turn([], stream=name, speaker=speaker), count())
+    def stream(
+        self, name: str = DEFAULT_STREAM, *, speaker: str | None = None, language: str | None = None
+    ) -> "AsyncStream":
+        return AsyncStream(self._connection, Turn([], stream=name, speaker=speaker).in_language(language), count())
 
-    def session(self, format: str | None = None) -> "AsyncSession":
-        return AsyncSession(self._connection, format)
+    def session(self, format: str | None = None, *, language: str | None = None) -> "AsyncSession":
+        return AsyncSession(self._connection, format, language)
 
     async def utterances(
         self, turns: Iterable[Turn], pace: Pace = at_once, read_ahead: bool = True
@@ -127,9 +148,9 @@ class AsyncStream:
     A call takes its words even if it is cancelled or raises UnavailableError. Their events come with the next call.
     """
 
-    def __init__(self, connection: broker_client.Client, who: Turn, ids: Iterator[int]) -> None:
+    def __init__(self, connection: Connection, who: Turn, ids: Iterator[int]) -> None:
         self._connection, self._who, self._ids = connection, who, ids
-        self._dictation = Dictation()
+        self._dictation = Dictation(who.english)
         self._unsent: deque[Hypotheses] = deque()
         self._events: list[Event] = []
         self._lock = asyncio.Lock()
@@ -180,11 +201,13 @@ class AsyncStream:
 class AsyncSession:
     """Takes a live recognizer's messages as it sends them, and keeps their streams, channels and speakers apart."""
 
-    def __init__(self, connection: broker_client.Client, format_name: str | None) -> None:
-        self._format = format_name
+    def __init__(self, connection: Connection, format_name: str | None, language: str | None) -> None:
+        self._format, english = format_name, is_english(language)
         ids: dict[str, Iterator[int]] = defaultdict(count)
         self._switchboard = Switchboard(
-            lambda name, speaker: AsyncStream(connection, Turn([], stream=name, speaker=speaker), ids[name])
+            lambda name, speaker: AsyncStream(
+                connection, Turn([], stream=name, speaker=speaker, english=english), ids[name]
+            )
         )
         self._unsent: deque[AsyncStream] = deque()
         self._events: list[Event] = []
@@ -195,6 +218,13 @@ class AsyncSession:
         return await self._send(
             [pair for result in live.results_of(message, self._format) for pair in self._switchboard.route(result)]
         )
+
+    async def answer(self, line: int, message: object) -> Sequence[Event | ErrorEvent]:
+        """As `take`, but a bad message gets an event in place of an exception."""
+        try:
+            return await self.take(message)
+        except (InputError, StreamError) as error:
+            return [live.error_event(line, message, error)]
 
     async def end(self) -> list[Event]:
         """Ends every open turn."""
@@ -213,7 +243,7 @@ class AsyncSession:
 
 
 class _RemoteTurn:
-    def __init__(self, connection: broker_client.Client, stream: str, model: str | None) -> None:
+    def __init__(self, connection: Connection, stream: str, model: str | None) -> None:
         self._turn = connection.turn(stream, model, _compacted)
         self._since_checkpoint = 0
 
@@ -236,4 +266,5 @@ def _compacted(bodies: list[bytes]) -> list[bytes]:
     if not messages or any(message.arcs for message in messages):
         return bodies
     fixed = Turn([]).saying([message for message in messages if not message.draft])
-    return [*map(codec.pack, in_pieces(fixed.words, fixed.acoustics)), *bodies[-1:] * messages[-1].draft]
+    pieces = declared(in_pieces(fixed.words, fixed.acoustics), messages[-1].english)
+    return [*map(codec.pack, pieces), *bodies[-1:] * messages[-1].draft]

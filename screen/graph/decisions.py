@@ -7,7 +7,7 @@ from typing import Any
 import msgpack
 
 from screen.graph import codec
-from screen.records import Record
+from screen.records import Record, Topic
 from screen_broker.wire import Hop
 from screen_modules.arrays import Floats
 from screen_modules.categories import BASIC, BOUNDARIES, CATEGORIES, OUTPUTS, REPAIRS, Outputs, units, width
@@ -26,6 +26,7 @@ MODULES = {
     "correction": ("PAUSE?", "INTERJECTION?", *_EQUALITY_MODULES, "PAUSE-ERROR?", "WORD-ERROR?", "PHRASE-ERROR?"),
     "subclause": ("GEN-FRAME?",),
     "case-frame": ("SLOT-FINDING", "VERB-ERROR?", "SLOT-ERROR?"),
+    "topic": ("TOPIC",),
 }
 _REMEMBERED_WORDS = 400
 _REMEMBERED_TURNS = 20_000
@@ -148,10 +149,18 @@ def _case_frame(message: Framed) -> Iterator[Finding]:
         yield "SLOT-ERROR?", frame.start, [error for error in frame.errors if ":" in error], None
 
 
+def _topic(message: Framed) -> Iterator[Finding]:
+    if message.topics:
+        rows = rows_of([message.topics.plausibilities], len(message.topics.classes))
+        for at, topic in enumerate(Topic.of_rows(message.topics.classes, rows), message.corrections.start):
+            yield "TOPIC", at, topic.classes, max(topic.plausibilities.values())
+
+
 _READERS: dict[str, tuple[type[Sequenced], Callable[[Any], Iterator[Finding]]]] = {
     "speech": (Sequenced, _speech),
     "category": (Categorized, _category),
     "correction": (Corrected, _correction),
     "subclause": (Segmented, _subclause),
     "case-frame": (Framed, _case_frame),
+    "topic": (Framed, _topic),
 }

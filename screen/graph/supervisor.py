@@ -65,7 +65,11 @@ class _Child:
 
 
 async def supervise(
-    endpoint: Endpoint, parts: Sequence[str], options: Sequence[str], model: str, ready: Callable[[str], None]
+    endpoint: Endpoint,
+    parts: Sequence[str],
+    options: Sequence[str],
+    for_workers: Sequence[str],
+    ready: Callable[[str], None],
 ) -> None:
     """Runs until it is cancelled. `options` go to every child, and `ready` is told the address once all have joined."""
     broker = _Child("broker", ["broker", *options, "--address", endpoint.address])
@@ -80,7 +84,7 @@ async def supervise(
         inward = replace(endpoint, address=address.replace("0.0.0.0", "127.0.0.1").replace("[::]", "[::1]"))
         for part in parts:
             workers.append(
-                _Child(f"{part} worker", ["worker", part, *options, "--address", inward.address, "--model", model])
+                _Child(f"{part} worker", ["worker", part, *options, "--address", inward.address, *for_workers])
             )
         while not await _look_after(broker, workers, inward):
             await asyncio.sleep(0.05)

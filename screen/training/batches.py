@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
+from math import nan
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from screen.training.mappings import SETS
+from screen.training.mappings import SETS, WORDS
 from screen.training.sentences import Sentence, Token, keys
 from screen_modules.categories import OUTPUTS
 from screen_modules.lexicon import Entries, affix_rows, identity
@@ -19,6 +20,7 @@ from screen_modules.spelling import Shape, spell
 
 AFFIX_ROWS = 6000
 _ANSWERS = {name: answers for outputs in OUTPUTS.values() for name, answers in outputs.items()}
+_PADDING = (0, 0, False, False, nan)
 _BROKEN, _COMMA = Shape._fields.index("broken"), Shape._fields.index("comma")
 
 
@@ -36,6 +38,11 @@ class Batch:
     pause: Tensor
     """Seconds of silence before the word."""
     kept: Tensor
+    noise: Tensor
+    """True for what is spelled like a pause, a filler or a broken word."""
+    spontaneous: Tensor
+    doubt: Tensor
+    """The teacher's, or NaN."""
     labels: dict[str, Tensor]
     """For each question, one bit for each answer that is right. All bits are set where the corpus does not tell."""
 
@@ -44,13 +51,15 @@ def batches(turns: list[Sentence], entries: Entries, size: int, random: np.rando
     """Batches of about `size` words in random order, each turn punctuated and timed in one of the ways that occur."""
     turns = [turn for turn in (_without_fragments(turn) if random.random() < 0.4 else turn for turn in turns) if turn]
     texts: dict[str, int] = {"": 0}
-    labellings: dict[tuple[int, ...], int] = {_labels(*Token("")[1:8], None): 0}
+    labellings: dict[tuple[int, ...], int] = {_labels(*Token("")[1:8], None, None): 0}
     encoded = [
         [
             (
                 texts.setdefault(token.text, len(texts)),
-                labellings.setdefault(_labels(*token[1:8], repair), len(labellings)),
+                labellings.setdefault(_labels(*token[1:8], repair, _is_marker(token)), len(labellings)),
                 token.edit == "kept",
+                token.spontaneous,
+                nan if token.doubt is None else token.doubt,
             )
             for token, repair in zip(turn, repair_labels(turn), strict=True)
         ]
@@ -62,6 +71,7 @@ def batches(turns: list[Sentence], entries: Entries, size: int, random: np.rando
         "entry": torch.tensor(entry),
         "affixes": torch.tensor([affix_rows(spelling.key, AFFIX_ROWS) for spelling in spellings]),
         "possible": torch.from_numpy(entries.possible(entry)),
+        "noise": torch.tensor([bool(spelling.noise) for spelling in spellings]),
         "identity": torch.tensor([identity(spelling.key) for spelling in spellings], dtype=torch.float32),
     }
     shapes = np.array([spelling.shape for spelling in spellings], np.float32)
@@ -70,19 +80,21 @@ def batches(turns: list[Sentence], entries: Entries, size: int, random: np.rando
 
     def batch(group: list[int]) -> Batch:
         longest = len(encoded[group[-1]])
-        padded = np.array([encoded[index] + [(0, 0, False)] * (longest - len(encoded[index])) for index in group])
-        text, kept = padded[..., 0], padded[..., 2].astype(bool)
-        labels = dict(zip(_ANSWERS, np.moveaxis(label_table[padded[..., 1]], -1, 0), strict=True))
+        padded = np.array([encoded[index] + [_PADDING] * (longest - len(encoded[index])) for index in group])
+        text, labelling, kept = padded[..., 0].astype(int), padded[..., 1].astype(int), padded[..., 2].astype(bool)
+        labels = dict(zip(_ANSWERS, np.moveaxis(label_table[labelling], -1, 0), strict=True))
         return Batch(
             present=torch.from_numpy(text > 0),
             **{name: table[torch.from_numpy(text)] for name, table in by_text.items()},
             shape=torch.from_numpy(_punctuation(shapes[text], random)),
             pause=torch.from_numpy(_pauses(is_pause[text], kept, labels["boundary"], random)),
             kept=torch.from_numpy(kept),
+            spontaneous=torch.from_numpy(padded[..., 3].astype(np.float32)),
+            doubt=torch.from_numpy(padded[..., 4].astype(np.float32)),
             labels={name: torch.from_numpy(bits.copy()) for name, bits in labels.items()},
         )
 
-    groups = list(_of_similar_length([len(turn) for turn in encoded], size, random))
+    groups = list(of_similar_length([len(turn) for turn in encoded], size, random))
     return [batch(groups[index]) for index in random.permutation(len(groups))]
 
 
@@ -104,6 +116,13 @@ def repair_labels(turn: Sentence) -> list[str]:
     return labels
 
 
+def _is_marker(token: Token) -> bool | None:
+    """Only conversations have their markers labelled. Elsewhere we know just the words that never are one."""
+    if token.edit != "kept":
+        return None
+    return token.marker if token.marker or token.spontaneous or spell(token.text).key not in WORDS["marker"] else None
+
+
 def _without_fragments(turn: Sentence) -> Sentence:
     """As most recognizers give it."""
     return [token for token in turn if token.edit == "kept" or spell(token.text).noise != "fragment"]
@@ -111,7 +130,7 @@ def _without_fragments(turn: Sentence) -> Sentence:
 
 @cache
 def _labels(*labels: str | bool | None) -> tuple[int, ...]:
-    given = dict(zip((*Token._fields[1:8], "repair"), labels, strict=True))
+    given = dict(zip((*Token._fields[1:8], "repair", "marker"), labels, strict=True))
     given["abstract_sem"] = given["role"]
     return tuple(_bits(given[name], answers) for name, answers in _ANSWERS.items())
 
@@ -121,7 +140,7 @@ def _bits(label: str | bool | None, answers: tuple[str | bool, ...]) -> int:
     return sum(1 << answers.index(answer) for answer in right)
 
 
-def _of_similar_length(lengths: list[int], size: int, random: np.random.Generator) -> Iterator[list[int]]:
+def of_similar_length(lengths: list[int], size: int, random: np.random.Generator) -> Iterator[list[int]]:
     group: list[int] = []
     for index in np.argsort(np.array(lengths) + random.random(len(lengths))).tolist():
         group.append(index)

@@ -4,8 +4,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from screen.training.batches import AFFIX_ROWS, Batch
-from screen_modules.categories import BASIC, width
 from screen_modules.correction.equality import COMPARED, EQUALITIES, LEARNED
 
 
@@ -22,43 +20,22 @@ def _band(pairs: Tensor, reach: int) -> Tensor:
     return functional.pad(pairs, (reach, 0)).gather(-1, earlier.expand(*pairs.shape[:-2], length, reach))
 
 
-class WordVectors(nn.Module):
-    """A word's own vector, plus those of its affixes and of its categories in the lexicon."""
+def dropout(values: Tensor, share: float, training: bool) -> Tensor:
+    """With one mask for all the words of a turn, which is also far cheaper to draw."""
+    if not training:
+        return values
+    return values * ((torch.rand(len(values), 1, values.shape[2]) > share) / (1 - share)).to(values.dtype)
 
-    pretrained: Tensor
-    forgetting: Tensor
 
-    def __init__(self, pretrained: Tensor, counts: list[int], size: int) -> None:
+class Predictor(nn.Module):
+    def __init__(self, inputs: int, hidden: int, outputs: int) -> None:
         super().__init__()
-        self.register_buffer("pretrained", pretrained)
-        # Rare words are often shown as unknown, which teaches the networks to go by shape and context.
-        self.register_buffer("forgetting", 0.02 + 2 / (8 + torch.tensor(counts)))
-        self.adapter = nn.Linear(pretrained.shape[1], size, bias=False)
-        self.learned = nn.Parameter(torch.zeros(sum(count > 0 for count in counts[1:]) + 1, size))
-        self._learned_row = torch.tensor([0, *(count > 0 for count in counts[1:])]).cumsum(0) * (
-            torch.tensor(counts) > 0
-        )
-        self.affixes = nn.Parameter(torch.randn(AFFIX_ROWS, size) * 0.05)
-        self.categories = nn.Parameter(torch.randn(width(BASIC), size) * 0.1)
+        self.recurrent = nn.GRU(inputs, hidden, batch_first=True)
+        self.output = nn.Linear(hidden, outputs)
 
-    def own(self, entry: Tensor) -> Tensor:
-        return functional.linear(self.pretrained[entry], self.adapter.weight).float() + functional.embedding(
-            self._learned_row[entry], self.learned
-        )
-
-    def forward(self, batch: Batch, forget: bool) -> Tensor:
-        entry, possible = batch.entry.where(batch.entry < len(self.pretrained), 0), batch.possible
-        if forget:
-            # Every mention of a word in a turn is forgotten together, as an unknown word would be.
-            draw = (batch.identity[..., 0].double() * (1 + torch.rand(len(entry), 1, dtype=torch.double))).frac()
-            chance = self.forgetting[entry]
-            entry, possible = entry.where(draw > chance, 0), possible * (draw > chance / 2)[..., None]
-        affixes = functional.embedding_bag(batch.affixes.flatten(0, 1), self.affixes, mode="sum")
-        return self.own(entry) + affixes.view(*entry.shape, -1) + possible @ self.categories
-
-    def tables(self) -> dict[str, Tensor]:
-        words = self.own(torch.arange(len(self.pretrained)))
-        return {"words": words, "affixes": self.affixes, "categories": self.categories}
+    def forward(self, form: Tensor, possible: Tensor) -> Tensor:
+        scores: Tensor = self.output(dropout(self.recurrent(form)[0], 0.15, self.training))
+        return scores
 
 
 class Equality(nn.Module):
@@ -74,15 +51,18 @@ class Equality(nn.Module):
         self.query = nn.Linear(hidden, size * (LEARNED - 1))
         self.key = nn.Linear(hidden, size * (LEARNED - 1))
 
-    def forward(self, embedding: Tensor, categories: Tensor, symbols: Tensor, hidden: Tensor) -> Tensor:
+    def forward(self, embedding: Tensor, categories: Tensor, identity: Tensor, hidden: Tensor) -> Tensor:
         word = self.word(embedding)
         queries = [categories[..., units] @ self.categories[name] for name, units in COMPARED.items()]
         keys = [categories[..., units] for units in COMPARED.values()]
         queries += [word, *self.query(hidden).chunk(LEARNED - 1, -1)]
         keys += [word, *self.key(hidden).chunk(LEARNED - 1, -1)]
         scores = [_band(query @ key.mT, self.reach) for query, key in zip(queries, keys, strict=True)]
+        phrase_word = identity[..., :1].where(categories[..., -1:] > 0.5, torch.nan)
+        symbols = torch.cat([identity[..., :2], phrase_word], -1)
         same = behind(symbols, self.reach) == symbols[:, :, None]
-        equalities = torch.cat([same, (torch.stack(scores, -1) / 4).tanh()], -1)
+        passed = behind(identity[..., 2:], self.reach) <= identity[:, :, None, 2:3]
+        equalities = torch.cat([same, passed[..., :1] > passed[..., 1:], (torch.stack(scores, -1) / 4).tanh()], -1)
         assert equalities.shape[-1] == len(EQUALITIES)
         return equalities
 

@@ -1,18 +1,21 @@
-"""The five parts' networks in PyTorch, and their losses."""
+"""The five parts' networks in PyTorch, and their way into a model file and back."""
 
 from dataclasses import dataclass
-from math import log
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from screen.training.batches import Batch
-from screen.training.layers import Equality, Hindsight, WordVectors, behind
-from screen_modules.categories import BASIC, CATEGORIES, OUTPUTS, Outputs, units, width
+from screen.training.front import Described, Front
+from screen.training.layers import Equality, Hindsight, Predictor, behind, dropout
+from screen.training.losses import hindsight_loss, prediction_loss, repair_loss
+from screen.training.paper import Cascade, NeighbourCorrection
+from screen.training.word_vectors import WordVectors
+from screen_modules.categories import BASIC, CATEGORIES, OUTPUTS, Outputs, width
 from screen_modules.correction.equality import COMPARED, EQUALITIES, FIRST_CATEGORY_EQUALITY
-from screen_modules.features import LEXICAL_SCALE, LONGEST_PAUSE, SPEECH_FEATURES
+from screen_modules.features import SPEECH_FEATURES
+from screen_modules.lexicon import Entries
+from screen_modules.model import Architecture, Header, Model
 from screen_modules.spelling import Shape
 
 
@@ -43,86 +46,7 @@ class Sizes:
         return self.correction_reach + max(self.subclause_reach, self.case_frame_reach)
 
 
-def label_loss(scores: Tensor, outputs: Outputs, batch: Batch, counted: Tensor) -> Tensor:
-    """Cross-entropy, where any of several answers may be right."""
-    loss = torch.zeros(())
-    for name, answers in units(outputs).items():
-        logits = scores[..., answers].float()
-        wrong = batch.labels[name][..., None] >> torch.arange(logits.shape[-1]) & 1 == 0
-        loss = loss + ((logits.logsumexp(-1) - logits.masked_fill(wrong, -1e4).logsumexp(-1)) * counted).sum()
-    return loss / batch.present.sum()
-
-
-def activations(scores: Tensor, outputs: Outputs) -> Tensor:
-    return torch.cat([scores[..., answers].float().softmax(-1) for answers in units(outputs).values()], -1)
-
-
-def prediction_loss(predicted: Tensor, embedding: Tensor, present: Tensor, noise: int = 64) -> Tensor:
-    """Teaches `predicted · embedding` to be the log of how much likelier a word is here than anywhere."""
-    predicted, words = predicted[present], embedding[present]
-    others = words[torch.randint(len(words), (noise,))]
-    true = functional.softplus(log(noise) - (predicted * words).sum(-1).float())
-    false = functional.softplus((predicted @ others.T).float() - log(noise)).sum(-1)
-    return (true + false).mean()
-
-
-class Described(NamedTuple):
-    """What the speech interface and the category part say of each word."""
-
-    features: Tensor
-    embedding: Tensor
-    categories: Tensor
-    category_scores: Tensor
-    predicted_scores: Tensor
-    predicted_word: Tensor
-
-
-class Predictor(nn.Module):
-    def __init__(self, inputs: int, hidden: int, outputs: int) -> None:
-        super().__init__()
-        self.recurrent = nn.GRU(inputs, hidden, batch_first=True)
-        self.output = nn.Linear(hidden, outputs)
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        scores: Tensor = self.output(functional.dropout(self.recurrent(inputs)[0], 0.15, self.training))
-        return scores
-
-
-class Front(nn.Module):
-    """The word vectors, the speech interface's predictors and the category networks, which learn together."""
-
-    def __init__(self, sizes: Sizes, vectors: WordVectors) -> None:
-        super().__init__()
-        self.vectors = vectors
-        self.speech = Predictor(sizes.form, sizes.speech, width(BASIC) + sizes.embedding)
-        self.category = Predictor(sizes.form, sizes.category, width(CATEGORIES))
-
-    def forward(self, batch: Batch, forget: bool) -> Described:
-        embedding = self.vectors(batch, forget)
-        form = torch.cat([functional.dropout(embedding, 0.15, self.training), batch.shape], -1)
-        category_scores = self.category(form)
-        predicted = self.speech(behind(form, 1)[:, :, 0]).float()
-        predicted_scores, predicted_word = predicted[..., : width(BASIC)], predicted[..., width(BASIC) :]
-        expected = activations(predicted_scores, BASIC) * batch.possible
-        speech = [
-            batch.pause.clamp(max=LONGEST_PAUSE),
-            *(expected[..., answers].sum(-1) for answers in units(BASIC).values()),
-            (predicted_word * embedding).sum(-1) * LEXICAL_SCALE,
-        ]
-        categories = activations(category_scores, CATEGORIES)
-        features = torch.cat([form, categories, torch.stack(speech, -1)], -1)
-        return Described(features, embedding, categories, category_scores, predicted_scores, predicted_word)
-
-    def loss(self, batch: Batch) -> Tensor:
-        said: Described = self(batch, forget=True)
-        # The predictors learn to foresee what the category networks will say, for which they need no labels.
-        foreseen = activations(said.predicted_scores, BASIC).clamp(min=1e-6).log()
-        surprise = -(foreseen * said.categories[..., : width(BASIC)].detach()).sum(-1)[batch.present].mean()
-        return (
-            label_loss(said.category_scores, CATEGORIES, batch, batch.present)
-            + 0.2 * surprise
-            + 0.5 * prediction_loss(said.predicted_word, said.embedding, batch.present, noise=256)
-        )
+SIZES: dict[Architecture, Sizes] = {"gated": Sizes(), "paper": Sizes(embedding=0, subclause=14, case_frame=14, pair=14)}
 
 
 class Correction(nn.Module):
@@ -136,13 +60,9 @@ class Correction(nn.Module):
         self.training_only = nn.Linear(hidden, sizes.embedding)
 
     def forward(self, batch: Batch, said: Described) -> tuple[Tensor, Tensor, Tensor]:
-        first = self.first(functional.dropout(said.features, 0.1, self.training))[0]
-        first = functional.dropout(first, 0.15, self.training)
-        phrase_word = batch.identity[..., :1].where(said.categories[..., -1:] > 0.5, torch.nan)
-        symbols = torch.cat([batch.identity, phrase_word], -1)
-        equalities = self.equality(said.embedding, said.categories, symbols, first)
-        second = self.second(torch.cat([first, equalities.flatten(2)], -1))[0]
-        second = functional.dropout(second, 0.15, self.training)
+        first = dropout(self.first(dropout(said.features, 0.1, self.training))[0], 0.15, self.training)
+        equalities = self.equality(said.embedding, said.categories, batch.identity, first)
+        second = dropout(self.second(torch.cat([first, equalities.flatten(2)], -1))[0], 0.15, self.training)
         return self.hindsight(second, batch.present, equalities), equalities, first
 
     def loss(self, batch: Batch, said: Described) -> Tensor:
@@ -152,45 +72,107 @@ class Correction(nn.Module):
             if first.shape[1] > 1
             else 0
         )
-        return (
-            _hindsight_loss(scores, OUTPUTS["correction"], batch, batch.present)
-            + 0.02 * _equality_loss(equalities, said.categories, batch.present)
-            + 0.02 * next_word
-        )
+        return repair_loss(scores, batch) + 0.02 * (_equality_loss(equalities, said, batch.present) + next_word)
 
 
-def _equality_loss(equalities: Tensor, categories: Tensor, present: Tensor) -> Tensor:
+def _equality_loss(equalities: Tensor, said: Described, present: Tensor) -> Tensor:
     """Holds the four category comparisons to their names: 1 for equal categories, and -1 for others."""
-    winners = torch.stack([categories[..., answers].argmax(-1) + 1 for answers in COMPARED.values()], -1)
+    winners = torch.stack([said.categories[..., answers].argmax(-1) + 1 for answers in COMPARED.values()], -1)
     before = behind(winners, 2)
     given = equalities[:, :, :2, FIRST_CATEGORY_EQUALITY : FIRST_CATEGORY_EQUALITY + len(COMPARED)]
     error = (given - (2 * (before == winners[:, :, None]) - 1)) ** 2
     return (error * (before > 0))[present].mean()
 
 
-def _hindsight_loss(scores: Tensor, outputs: Outputs, batch: Batch, counted: Tensor) -> Tensor:
-    """The last decision counts most, but the early ones are shown to users too."""
-    weights = {0: 0.05, 1: 0.05, 3: 0.1, -1: 1.0}
-    losses = [weight * label_loss(scores[:, :, delay], outputs, batch, counted) for delay, weight in weights.items()]
-    return torch.stack(losses).sum()
-
-
 class KeptWordTagger(nn.Module):
     """GEN-FRAME? and SLOT-FINDING, which see of a deleted word only that it was there."""
 
-    def __init__(self, sizes: Sizes, hidden: int, reach: int, outputs: Outputs) -> None:
+    def __init__(self, recurrent: nn.RNNBase, pair: int, reach: int, outputs: Outputs) -> None:
         super().__init__()
         self.outputs = outputs
-        self.recurrent = nn.GRU(sizes.features + 1, hidden, batch_first=True)
-        self.hindsight = Hindsight(hidden, sizes.pair, reach, width(outputs))
+        self.recurrent = recurrent
+        self.hindsight = Hindsight(recurrent.hidden_size, pair, reach, width(outputs))
 
     def forward(self, batch: Batch, said: Described) -> Tensor:
         kept = batch.kept[..., None]
-        inputs = torch.cat([functional.dropout(said.features, 0.15, self.training) * kept, ~kept], -1)
-        scores: Tensor = self.hindsight(
-            functional.dropout(self.recurrent(inputs)[0], 0.15, self.training), batch.present
-        )
+        inputs = torch.cat([dropout(said.features, 0.15, self.training) * kept, ~kept], -1)
+        scores: Tensor = self.hindsight(dropout(self.recurrent(inputs)[0], 0.15, self.training), batch.present)
         return scores
 
     def loss(self, batch: Batch, said: Described) -> Tensor:
-        return _hindsight_loss(self(batch, said), self.outputs, batch, batch.kept)
+        return hindsight_loss(self(batch, said), self.outputs, batch, batch.kept)
+
+
+class Networks(nn.Module):
+    frequencies: Tensor
+
+    def __init__(self, architecture: Architecture, vectors: WordVectors) -> None:
+        super().__init__()
+        self.architecture, sizes = architecture, SIZES[architecture]
+        self.register_buffer("frequencies", torch.zeros(len(vectors.words)))
+        self.correction: Correction | NeighbourCorrection
+        if architecture == "paper":
+            self.front = Front(vectors, Cascade(BASIC), Cascade(CATEGORIES))
+            self.correction = NeighbourCorrection()
+        else:
+            speech = Predictor(sizes.form, sizes.speech, width(BASIC) + sizes.embedding)
+            self.front = Front(vectors, speech, Predictor(sizes.form, sizes.category, width(CATEGORIES)))
+            self.correction = Correction(sizes)
+
+        def tagger(part: str, hidden: int, reach: int) -> KeptWordTagger:
+            recurrent = (nn.RNN if architecture == "paper" else nn.GRU)(sizes.features + 1, hidden, batch_first=True)
+            return KeptWordTagger(recurrent, sizes.pair, reach, OUTPUTS[part])
+
+        self.subclause = tagger("subclause", sizes.subclause, sizes.subclause_reach)
+        self.case_frame = tagger("case_frame", sizes.case_frame, sizes.case_frame_reach)
+
+    @classmethod
+    def of(cls, model: Model, counts: list[int]) -> "Networks":
+        """The word vectors stay as they are, because every network reads them."""
+        architecture = model.header.architecture
+        networks = cls(architecture, WordVectors(counts, SIZES[architecture].embedding).requires_grad_(False))
+        for part, network in networks._parts().items():
+            weights = {name: torch.from_numpy(array) for name, array in model.network(part).items()}
+            network.load_state_dict(weights, strict=False)
+        networks.frequencies[:] = torch.from_numpy(model.network("lexicon")["frequencies"])
+        return networks
+
+    def learner(self, name: str) -> nn.Module:
+        learners = {
+            "categories": [self.front],
+            "repairs": [self.correction],
+            "frames": [self.subclause, self.case_frame],
+        }
+        return nn.ModuleList(learners[name])
+
+    def loss(self, learner: str, batch: Batch) -> Tensor:
+        if learner == "categories":
+            return self.front.loss(batch)
+        with torch.no_grad():
+            said = self.front(batch, forget=True)
+        if learner == "repairs":
+            return self.correction.loss(batch, said)
+        return self.subclause.loss(batch, said) + self.case_frame.loss(batch, said)
+
+    def model(self, entries: Entries, deletion_threshold: float) -> Model:
+        parts = {part: network.state_dict() for part, network in self._parts().items()}
+        parts["lexicon"] = self.front.vectors.tables() | {"frequencies": self.frequencies}
+        weights = {
+            f"{part}.{name}": array.detach().numpy()
+            for part, arrays in parts.items()
+            for name, array in arrays.items()
+            if not name.startswith("training_only")
+        }
+        horizon = SIZES[self.architecture].horizon
+        header = Header(architecture=self.architecture, horizon=horizon, deletion_threshold=deletion_threshold)
+        return Model(header, entries, weights)
+
+    def _parts(self) -> dict[str, nn.Module]:
+        return {
+            "lexicon": self.front.vectors,
+            "speech": self.front.speech,
+            "category": self.front.category,
+            "correction": self.correction,
+            "subclause": self.subclause,
+            "case_frame": self.case_frame,
+        }

@@ -27,6 +27,12 @@ class Token(NamedTuple):
     """Or why it goes: "reparandum", "editing-term", or "noise" for pauses, fillers and broken words."""
     value: str | None = None
     """The kind of value that the word belongs to. A generated repair swaps it for another of its kind."""
+    marker: bool = False
+    """Whether it is a discourse marker, such as "well" or "you know"."""
+    spontaneous: bool = False
+    """Whether it stands in a conversation, and not in a request or in prose."""
+    doubt: float | None = None
+    """How likely the teacher finds it that the word is taken back."""
 
 
 Sentence = list[Token]
@@ -38,6 +44,10 @@ def unlabelled(text: str) -> Sentence:
 
 def keys(tokens: Iterable[Token]) -> list[str]:
     return [spell(token.text).key for token in tokens]
+
+
+def is_fluent(sentence: Sentence) -> bool:
+    return all(token.edit != "reparandum" for token in sentence)
 
 
 def letters(text: str) -> str:

@@ -18,6 +18,7 @@ _VALUE = re.compile(r"\{(\w+)\}(\W*)")
 _SAME_VALUE = re.compile(r"\{(\w+)=\}")
 _BASIC_SEM = {value: sem for sem, values in _FILE["basic_sem_by_value"].items() for value in values.split()}
 _DETERMINERS = {"an", "my", "our", "some"}
+_PHRASES = _FILE["phrases"].keys()
 _SEQUENCES = ("digits", "letters", "doubled", "double_name")
 
 
@@ -27,14 +28,18 @@ def _listed(values: str) -> list[str]:
 
 REQUESTS: list[str] = _FILE["requests"].strip().splitlines()
 LOOK_ALIKES: list[str] = _FILE["look_alikes"].strip().splitlines()
+CHAT: list[str] = _FILE["chat"].strip().splitlines()
 EDITING_TERMS = _listed(_FILE["editing_terms"])
 RESUMING_TERMS = _listed(_FILE["resuming_terms"])
 RESTART_TERMS = _listed(_FILE["restart_terms"])
 
 
 class Templates:
-    def __init__(self, cities: list[str], random: Random) -> None:
-        self._values = {name: _listed(values) for name, values in _FILE["values"].items()} | {"city": cities}
+    def __init__(self, random: Random, more_values: dict[str, list[str]]) -> None:
+        self._values = {
+            name: _listed(values) + more_values.get(name, [])
+            for name, values in (_FILE["values"] | _FILE["phrases"]).items()
+        }
         self._random = random
 
     def sentence(self, template: str) -> Sentence:
@@ -60,7 +65,8 @@ class Templates:
 
     def _words(self, piece: str, kind: str | None) -> Iterator[Token]:
         if value := _VALUE.fullmatch(piece):
-            *tokens, last = (token for word in self._value(value[1]).split() for token in self._words(word, value[1]))
+            kind = None if value[1] in _PHRASES else value[1]
+            *tokens, last = (token for word in self._value(value[1]).split() for token in self._words(word, kind))
             yield from (*tokens, last._replace(text=last.text + value[2]))
         elif (word := self._random.choice(piece.split("|"))) in WORDS["lead-in"] | _DETERMINERS or not kind:
             yield Token(word)

@@ -10,13 +10,14 @@ from screen.training.corpora.wordnet import WordNet
 from screen.training.sentences import Sentence
 from screen_modules.categories import BASIC_SEM, BASIC_SYN
 from screen_modules.lexicon import Entries, entry_form
+from screen_modules.model import Model
 from screen_modules.spelling import PAUSE_KEY, spell
 
 _BITS: dict[str | None, int] = {category: 1 << bit for bit, category in enumerate((*BASIC_SYN, *BASIC_SEM))}
 _SEMANTIC = sum(_BITS[category] for category in BASIC_SEM)
-_FUNCTION_WORD = sum(_BITS[syn] for syn in ("preposition", "pronoun", "determiner", "conjunction", "interjection"))
+_FUNCTION_WORD = sum(_BITS[name] for name in ("preposition", "pronoun", "determiner", "conjunction", "aux"))
 _MIN_COUNT = 3
-_FREQUENT_COUNT = 100
+_WORDS_COUNTED = 3_000_000
 _MIN_SHARE = 0.05
 _SENSES_LISTED = 2
 
@@ -27,22 +28,36 @@ class Vocabulary:
     counts: list[int]
     """How often each of the first entries occurs in the corpora. Only those have a vector of their own."""
 
+    @classmethod
+    def of(cls, model: Model) -> "Vocabulary":
+        """A model knows only each word's share of all words, so the counts are about those of the public corpora."""
+        shares = np.exp(model.network("lexicon")["frequencies"])
+        return cls(model.entries, (shares * _WORDS_COUNTED).astype(int).tolist())
+
     def is_numeral(self, key: str) -> bool:
         return bool(self._bits(key) & _BITS["numeral"]) or any(map(str.isdigit, key))
 
-    def is_frequent(self, key: str) -> bool:
-        entry = self.entries.find(key)
-        return entry < len(self.counts) and self.counts[entry] >= _FREQUENT_COUNT
+    def is_function_word(self, key: str) -> bool:
+        return bool(self._bits(key) & _FUNCTION_WORD)
+
+    def are_alike(self, one: str, other: str) -> bool:
+        return bool(self._bits(one) & self._bits(other) & ~_SEMANTIC)
+
+    def template_values(self) -> dict[str, list[str]]:
+        """More words for the templates: the commonest that can only be nouns, and only adjectives."""
+        common = [word for word in self.entries.words[200:3000] if word.isalpha() and not word.endswith("s")]
+        only = {"noun": _BITS["noun"], "quality": _BITS["adjective"]}
+        return {name: [word for word in common if self._bits(word) & ~_SEMANTIC == bit] for name, bit in only.items()}
 
     def with_values(self, sentence: Sentence) -> Sentence:
         """Makes each content word a value, of a kind that it shares with the words of the same categories."""
-        return [token._replace(value=self._kind(spell(token.text).key)) for token in sentence]
+        return [token._replace(value=self.kind(spell(token.text).key)) for token in sentence]
 
-    def _kind(self, key: str) -> str | None:
+    def kind(self, key: str) -> str | None:
         bits = self._bits(key)
         if self.is_numeral(key):
             return "numeral"
-        content = bits & (_BITS["noun"] | _BITS["adjective"]) and not bits & (_FUNCTION_WORD | _BITS["aux"])
+        content = bits & (_BITS["noun"] | _BITS["adjective"]) and not bits & (_FUNCTION_WORD | _BITS["interjection"])
         return f"word-{bits}" if content else None
 
     def _bits(self, key: str) -> int:

@@ -15,10 +15,12 @@ PARTS = [part.name for part in screen.GRAPH]
 ROOT = Path(__file__).parents[2]
 
 
-def run(*arguments, stdin="", **options):
+def run(*arguments, stdin="", timeout=60, **options):
     """Runs a command to its end."""
     given = stdin if isinstance(stdin, bytes) else stdin.encode()
-    done = subprocess.run([*COMMAND, *map(str, arguments)], input=given, capture_output=True, timeout=60, **options)
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)], input=given, capture_output=True, timeout=timeout, **options
+    )
     return subprocess.CompletedProcess(done.args, done.returncode, done.stdout.decode(), done.stderr.decode())
 
 

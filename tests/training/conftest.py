@@ -74,14 +74,34 @@ def data(tmp_path_factory):
     atis = {
         "train": "flights from oslo after noon\n" * 30 + "flights from bergen after six\n",
         "dev": "flights from bergen after six\n",
-        "test": "trains from oslo after ten\n",
+        "test": "we would like to find a train from oslo to new york that makes a stop in san diego\n",
     }
     files = {f"atis/{split}/seq.in": text for split, text in atis.items()}
     write_tar(
         folder / "atis.tar.xz",
-        files | {f"atis/{split}/seq.out": tags * text.count("\n") for split, text in atis.items()},
+        files
+        | {
+            f"atis/{split}/seq.out": tags * text.count("\n") if split != "test" else "O " * 19
+            for split, text in atis.items()
+        },
     )
-    write_tar(folder / "gum.tar.xz", {"dep/one.conllu": conllu(CONLLU) * 5})
+    write_tar(
+        folder / "gum.tar.xz",
+        {
+            "dep/GUM_news_one.conllu": conllu(CONLLU) * 5,
+            "dep/GUM_fiction_two.conllu": conllu(CONLLU.replace("She", "They")),
+        },
+    )
+    timed = [
+        ("we", "PRP", '<rms id="1"/><tc/>'),
+        ("uh", "UH", "<e/>"),
+        ("we", "PRP", ""),
+        ("dont", "VBPRB", ""),
+        ("$unc$know", "VB", "<ct/>"),
+        ("yeah", "UH", "<tt/>"),
+    ]
+    side = "".join(f"(1:0:{at})\t{at}\t{at + 1}\t{word}\t{tag}\t{tags}\n" for at, (word, tag, tags) in enumerate(timed))
+    write_tar(folder / "swbd-timed.tar.xz", {"swbd_disf_test_partial_data_timings.csv": f"Speaker: 4008A\n{side}"})
     turn = {"text": "Go to Oslo, Norway. Thanks!", "slots": [{"slot": "location", "start": 6, "end": 18}]}
     question = {"disfluent": "Who built uh no who owns the mill?", "original": "Who owns the mill?"}
     zipped = {
@@ -92,7 +112,9 @@ def data(tmp_path_factory):
         "streusle/streusle.ud_dev.conllulex.gz": conllu(CONLLU, 9),
         "streusle/streusle.ud_test.conllulex.gz": conllu(CONLLU.replace("She", "He"), 9),
         "up-english-ewt/en_ewt-up-dev.conllu.gz": conllu(CONLLU, 2),
-        "up-english-ewt/en_ewt-up-test.conllu.gz": conllu(CONLLU.replace("She", "He"), 2),
+        "up-english-ewt/en_ewt-up-test.conllu.gz": conllu(CONLLU.replace("She", "He"), 2).replace(
+            "nsubj\t_\t_\t_\t_", "nsubj\t_\t_\t_\tARG0"
+        ),
     }
     for name, text in zipped.items():
         (folder / name).parent.mkdir(exist_ok=True)

@@ -1,18 +1,21 @@
 """The corpus readers and the generators, which need no PyTorch."""
 
 import json
+import shutil
 from random import Random
 
 import pytest
 
 from screen.training.corpora import conllu, disfl_qa, slots, swda
-from screen.training.curriculum import read_corpora
+from screen.training.corpora.collection import read_corpora
 from screen.training.disfluencies import Disfluencies
+from screen.training.own_data import read_own
+from screen.training.pairs import aligned
 from screen.training.sentences import keys, unlabelled
-from screen.training.templates import LOOK_ALIKES, REQUESTS, Templates
+from screen.training.templates import CHAT, LOOK_ALIKES, REQUESTS, Templates
 from screen.training.vocabulary import build_vocabulary
 from screen_modules.categories import ABSTRACT_SEM
-from tests.support.cluster import run
+from tests.support.cluster import ROOT, assert_one_line_error, run
 
 
 def slots_of(sentence):
@@ -70,6 +73,57 @@ def test_a_corrected_question_is_aligned_with_its_fluent_form(data):
     assert edits_of(sentence) == "Who~r built~r uh~n no~e who owns the mill?"
 
 
+@pytest.mark.parametrize(
+    ("said", "meant", "edits"),
+    [
+        ("to to Oslo uh I mean Bergen", "To Bergen.", "to~r to Oslo~r uh~n I~e mean~e Bergen"),
+        ("the red the blue one", "the blue one", "the~r red~r the blue one"),
+        ("to Oslo", "to Bergen", None),
+    ],
+)
+def test_a_pair_is_aligned_with_the_fewest_and_earliest_cuts(said, meant, edits):
+    sentence = aligned(unlabelled(said), unlabelled(meant))
+    assert (sentence and edits_of(sentence)) == edits
+
+
+def test_the_open_recipe_never_opens_a_corpus_that_forbids_commercial_use(data, wordnet, tmp_path):
+    shutil.copytree(data, tmp_path / "data", ignore=shutil.ignore_patterns("swda.zip", "*atis*", "swbd*"))
+    corpora = read_corpora(tmp_path / "data", wordnet, [], commercial=True)
+    words = {word for corpus in corpora.all for sentence in corpus for word in keys(sentence)}
+    assert "she" in words
+    assert "they" not in words
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("text\tkept\nhello\ttrue\n", "has no column 'utterance'"),
+        ("utterance\ttext\tkept\n1\thello\tmaybe\n", "line 2: kept is true or false"),
+        ("utterance\ttext\tkept\trole\n1\thello\ttrue\tgoal\n", "line 2: 'goal' is no role"),
+        ("text,clean\nto Oslo,to Bergen\n", "line 2: 'clean' has words that 'text' has not"),
+    ],
+)
+def test_a_fault_in_ones_own_table_is_named(tmp_path, table, cause):
+    (tmp_path / "own.tsv").write_text(table)
+    assert_one_line_error(run("train", "own.tsv", cwd=tmp_path), "own.tsv", cause)
+
+
+def test_a_table_that_a_spreadsheet_saved_says_what_analyze_wrote(tmp_path):
+    table = run("analyze", "--text", 'the the =sum "of" \'em', "--to", "tsv").stdout
+    (tmp_path / "written.tsv").write_text(table)
+    saved = "\ufeff" + table.replace("true", "TRUE").replace("\t", ";").replace("\n", "\r\n")
+    (tmp_path / "saved.csv").write_bytes(saved.encode())
+    (sentence,) = read_own(tmp_path / "written.tsv")
+    assert edits_of(sentence) == 'the~r the =sum "of" \'em'
+    assert read_own(tmp_path / "saved.csv") == [sentence]
+
+
+def test_a_stored_table_of_format_1_opens():
+    (sentence,) = read_own(ROOT / "tests/stored/format-1.tsv")
+    assert edits_of(sentence) == "to~r Boston,~r uh,~n I~e mean~e to Denver"
+    assert slots_of(sentence[-2:]) == "[loc-to] to Denver"
+
+
 def test_no_evaluation_sentence_is_trained_on(data, wordnet):
     corpora = read_corpora(data, wordnet, [unlabelled("Play some music!")])
     words = {word for corpus in corpora.all for sentence in corpus for word in keys(sentence)}
@@ -79,12 +133,15 @@ def test_no_evaluation_sentence_is_trained_on(data, wordnet):
 
 def test_a_generated_disfluency_deletes_back_to_its_sentence(wordnet):
     random = Random(1)
-    templates = Templates(["oslo", "new york"], random)
-    fluent = [templates.sentence(template) for template in (REQUESTS + LOOK_ALIKES) * 10]
+    templates = Templates(random, {})
+    fluent = [templates.sentence(template) for template in (REQUESTS + LOOK_ALIKES + CHAT) * 10]
     assert {token.role for sentence in fluent for token in sentence} == {*ABSTRACT_SEM, None}
     assert not any(set("[]{}|") & set(token.text) for sentence in fluent for token in sentence)
-    disfluencies = Disfluencies(fluent, build_vocabulary(fluent, wordnet, []), random)
-    said = [disfluencies.hesitant(disfluencies.repaired(sentence)) for sentence in fluent]
+    disfluencies = Disfluencies(fluent, [], build_vocabulary(fluent, wordnet, []), random)
+    said = [
+        disfluencies.asides.hesitant(disfluencies.stumbles.spontaneous(disfluencies.repaired(sentence)))
+        for sentence in fluent
+    ]
     assert [keys(token for token in one if token.edit == "kept") for one in said] == list(map(keys, fluent))
     assert sum(any(token.edit == "reparandum" for token in one) for one in said) > len(said) / 2
 
@@ -93,5 +150,11 @@ def test_evaluate_scores_the_corporas_test_parts(data, wordnet_folder):
     scored = [
         json.loads(line) for line in run("evaluate", "--data", data, "--wordnet", wordnet_folder).stdout.splitlines()
     ]
-    assert [figures["set"] for figures in scored] == ["swda-test", "streusle-test", "propbank-test"]
-    assert all(figures["basic_syn"] > 0.8 for figures in scored)
+    by_set = {figures["set"]: figures for figures in scored}
+    assert all(by_set[name]["basic_syn"] > 0.8 for name in ("swda-test", "streusle-test", "propbank-test"))
+    assert by_set["propbank-test-roles"]["roles_f1"] == by_set["swbd-timed-test"]["edits_f1"] == 1
+    assert by_set["swbd-timed-test"]["words"] == 6
+    table3 = {figures["model"]: figures for figures in scored if figures["set"] == "table-3"}
+    assert list(table3) == ["published", "paper-37", "paper", "default"]
+    assert table3["published"]["ABS-SEM-CAT"] == 0.77
+    assert table3["paper"]["BAS-SEM-DIS"] > 0.7

@@ -5,16 +5,16 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="needs the extra `train`")
 
-from safetensors.torch import save_file
+from transformers import BertConfig, BertModel
 
 import screen
 from screen.training.batches import batches, repair_labels
 from screen.training.corpora import swda
-from screen.training.curriculum import read_corpora
-from screen.training.networks import activations
-from screen.training.pretrained import Pretrained
-from screen.training.recipe import Recipe, Trainer
+from screen.training.corpora.collection import read_corpora
+from screen.training.losses import activations
+from screen.training.recipe import RECIPES, Mix, Recipe, Stage
 from screen.training.sentences import Token
+from screen.training.trainer import Run, Trainer
 from screen.turns import Turn
 from screen_modules.categories import OUTPUTS
 from screen_modules.messages import rows_of
@@ -22,24 +22,27 @@ from screen_modules.spelling import spell
 from tests.support.cluster import assert_one_line_error, run
 from tests.support.speech import monologue
 
+pytestmark = pytest.mark.timeout(600)
+
 
 @pytest.fixture(scope="module")
 def encoder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("encoder")
-    pieces = ["[PAD]", "we", "oslo", "train", "##s", "harbour", "the", "to"]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "we", "oslo", "train", "##s", "harbour", "the", "to"]
     (folder / "vocab.txt").write_text("\n".join(pieces))
-    table = torch.randn(len(pieces), 6, generator=torch.Generator().manual_seed(0))
-    save_file({"embeddings.word_embeddings.weight": table}, folder / "model.safetensors")
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+    BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder)
     return folder
 
 
-def test_numpy_and_pytorch_agree_in_every_part(data, wordnet, encoder):
-    trainer = Trainer(read_corpora(data, wordnet, []), wordnet, Pretrained(str(encoder)), Recipe())
-    for network in (trainer.front, trainer.correction, trainer.subclause, trainer.case_frame):
-        network.eval().requires_grad_(False)
-        for weights in network.parameters():
-            weights += 0.05 * torch.randn_like(weights)
-    analyzer = screen.Analyzer(trainer.model())
+@pytest.mark.parametrize("recipe", ["default", "paper"])
+def test_numpy_and_pytorch_agree_in_every_part(data, wordnet, encoder, recipe):
+    trainer = Trainer.anew(read_corpora(data, wordnet, []), wordnet, str(encoder), RECIPES[recipe], seed=1)
+    networks = trainer.networks.requires_grad_(False)
+    for weights in networks.parameters():
+        weights += 0.05 * torch.randn_like(weights)
+    analyzer = screen.Analyzer(networks.model(trainer.vocabulary.entries, 0.5))
     words = [word for word in monologue(70) if spell(word).noise != "fragment"]
     (message,) = Turn(words, [(at + (at % 7 == 0) * 0.4, at + 1, None) for at in range(len(words))]).hypotheses()
     _, (answer,) = analyzer.advance([analyzer.initial], [message])
@@ -49,16 +52,18 @@ def test_numpy_and_pytorch_agree_in_every_part(data, wordnet, encoder):
     batch.shape = torch.tensor([[spell(word).shape for word in words]], dtype=torch.float32)
     batch.pause = torch.tensor(plausibility[None, :, 0])
     batch.kept = torch.tensor([[error is None for error in answer.corrections.errors]])
-    said = trainer.front(batch, forget=False)
+    said = networks.front(batch, forget=False)
     compared = {
         "speech": (said.predicted_scores, answer.path.predictions),
         "category": (said.category_scores, answer.categories.activations),
-        "correction": (trainer.correction(batch, said)[0][:, :, -1], answer.corrections.activations),
-        "subclause": (trainer.subclause(batch, said)[:, :, -1], answer.clauses.activations),
-        "case_frame": (trainer.case_frame(batch, said)[:, :, -1], answer.slots.activations),
+        "subclause": (networks.subclause(batch, said)[:, :, -1], answer.clauses.activations),
+        "case_frame": (networks.case_frame(batch, said)[:, :, -1], answer.slots.activations),
     }
+    if recipe == "default":
+        compared["correction"] = networks.correction(batch, said)[0][:, :, -1], answer.corrections.activations
     for part, (scores, computed) in compared.items():
-        expected = activations(scores, OUTPUTS[part])[0].numpy()
+        outputs = {name: answers for name, answers in OUTPUTS[part].items() if name != "marker"}
+        expected = activations(scores, outputs)[0].numpy()
         np.testing.assert_allclose(rows_of([computed], expected.shape[1]), expected, atol=1e-4, err_msg=part)
 
 
@@ -75,31 +80,55 @@ def test_a_reparandum_that_is_said_again_is_a_repetition():
     ]
 
 
-def test_train_learns_its_corpus_and_resumes_to_the_same_model(data, wordnet_folder, encoder, tmp_path):
-    def train(out):
-        options = [
-            "--wordnet",
-            wordnet_folder,
-            "--encoder",
-            encoder,
-            "--checkpoints",
-            tmp_path / "stages",
-            "--epochs",
-            25,
-        ]
-        return run("train", "--data", data, "--out", tmp_path / out, *options)
+def test_training_learns_its_corpus_from_a_teacher_and_resumes_to_the_same_model(data, wordnet, encoder, tmp_path):
+    mix = Mix(conversations=1, trees=1, treebanks=1, atis=1, templates=10, chat=5, repaired=0.3, stumbling=0.1)
+    stages = {name: Stage(name, 25, mix, taught=name == "repairs") for name in ("categories", "repairs", "frames")}
+    recipe, corpora, reported = Recipe(stages), read_corpora(data, wordnet, []), []
 
-    assert "repairs: 100%" in train("first.npz").stderr
-    utterance = screen.Analyzer(tmp_path / "first.npz").analyze("We, we wanted to drive to Oslo.")
+    def trained(folder, stop_at=None):
+        def report(stage, done, loss):
+            reported.append(stage)
+            if stage == stop_at and done > 0.5:
+                raise InterruptedError
+
+        (tmp_path / folder).mkdir(exist_ok=True)
+        trainer = Trainer.anew(corpora, wordnet, str(encoder), recipe, seed=1)
+        return trainer.train(recipe, Run(tmp_path / folder, report), str(encoder))
+
+    model = trained("whole")
+    utterance = screen.Analyzer(model).analyze("We, we wanted to drive to Oslo.")
     assert utterance.clean == "We wanted to drive to Oslo."
     assert (utterance.slots[-1].role, utterance.slots[-1].text) == ("loc-to", "to Oslo")
+    assert "teacher" in reported
 
-    (tmp_path / "stages/frames.pt").unlink()
-    assert "repairs" not in train("second.npz").stderr
-    assert (tmp_path / "second.npz").read_bytes() == (tmp_path / "first.npz").read_bytes()
-    assert_one_line_error(train("first.npz"), "exists already")
-    (tmp_path / "stages/categories.pt").write_text("something else")
-    assert_one_line_error(train("third.npz"), "categories.pt: damaged")
+    with pytest.raises(InterruptedError):
+        trained("broken", stop_at="repairs")
+    reported.clear()
+    assert trained("broken").to_bytes() == model.to_bytes()
+    assert set(reported) == {"repairs", "frames"}
+    (tmp_path / "broken/categories.pt").write_text("something else")
+    with pytest.raises(screen.InputError, match=r"categories\.pt: damaged"):
+        trained("broken")
+
+
+def test_the_command_trains_a_recipe_and_overwrites_nothing(data, wordnet_folder, tmp_path):
+    command = ["train", "--data", data, "--wordnet", wordnet_folder, "--recipe", "paper", "--epochs", 2]
+    assert "repairs: 100%" in run(*command, cwd=tmp_path).stderr
+    assert screen.Analyzer(tmp_path / "model.npz").model.header.architecture == "paper"
+    assert_one_line_error(run(*command, cwd=tmp_path), "exists already")
+
+
+def test_pairs_teach_a_new_editing_term_and_the_old_ones_stay(tmp_path):
+    def said(wrong, right):
+        return f"climb to level {wrong} negative level {right}"
+
+    pairs = [f"{said(level, level + 20)},climb to level {level + 20}" for level in range(100, 400, 10)]
+    (tmp_path / "pairs.csv").write_text("\n".join(["text,clean", *pairs]))
+    done = run("train", "pairs.csv", "--from-model", "default", "--epochs", 3, cwd=tmp_path, timeout=400)
+    assert done.returncode == 0, done.stderr
+    own = screen.Analyzer(tmp_path / "model.npz")
+    assert (screen.clean(said(75, 85)), own.clean(said(75, 85))) == (said(75, 85), "climb to level 85")
+    assert own.clean("to Boston, uh, I mean to Denver") == "to Denver"
 
 
 def test_a_missing_corpus_is_named(wordnet_folder, tmp_path):

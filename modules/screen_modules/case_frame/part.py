@@ -46,14 +46,16 @@ class CaseFramePart(Part[FrameState, Segmented, Framed]):
         first = starts[0]
         words = (*words[: path.start - first], *map(Filler, path.words, categories.basic_syn, categories.basic_sem))
         boundaries = (*boundaries[: clauses.start - first], *clauses.boundaries)
-        slots = slots[: found.start - first] + found.answers
+        # Our networks know no roles in another language.
+        answers = (("misc", False),) * len(found.answers) if path.english is False else found.answers
+        slots = slots[: found.start - first] + answers
 
         # The frame before a changed word can grow or shrink, so filling starts again there.
         changed = min(clauses.start, found.start)
         *untouched, again = [start for start in starts if start < changed] or [first]
         frames = list(_frames(again, words[again - first :], boundaries[again - first :], slots[again - first :]))
 
-        roles = [word[0] if word else None for word in found.answers]
+        roles = [word[0] if word else None for word in answers]
         framed = Framed(
             path=path,
             categories=categories,

@@ -7,7 +7,7 @@ from screen_modules.categories import CATEGORIES
 from screen_modules.messages import Categories, Categorized, Sequenced
 from screen_modules.model import Model
 from screen_modules.networks.layers import Softmax, Winners
-from screen_modules.networks.predictor import Predictor
+from screen_modules.networks.predictor import predictor
 from screen_modules.networks.tape import Edit, Tape
 from screen_modules.part import Part
 
@@ -18,16 +18,15 @@ class CategoryPart(Part[Tape, Sequenced, Categorized]):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        # BAS-SYN-DIS, BAS-SEM-DIS, ABS-SYN-CAT, ABS-SEM-CAT and PHRASE-START? share this network's recurrent layer.
-        self._network = Predictor(model.network("category"))
+        # BAS-SYN-DIS, BAS-SEM-DIS, ABS-SYN-CAT, ABS-SEM-CAT and PHRASE-START?
+        self._network = predictor(model, "category")
         self._softmax, self._winners = Softmax(CATEGORIES), Winners(CATEGORIES)
 
     def __call__(self, states: Sequence[Tape], messages: Sequence[Sequenced]) -> list[tuple[Tape, Categorized]]:
-        lexicon = self.model.lexicon
         paths = [message.path for message in messages]
         edits = [Edit(path.start, len(path.words), path.settled()) for path in paths]
-        words = lexicon.rows([word for path in paths for word in path.words])
-        tapes, scores = self._network(states, edits, words[:, lexicon.form])
+        words = self.model.lexicon.rows([word for path in paths for word in path.words])
+        tapes, scores = self._network(states, edits, words)
         activations = self._softmax(scores)
         basic_syn, basic_sem, abstract_syn, abstract_sem, phrase_start = self._winners(scores)
 

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import log
 
 from screen_modules.categories import Reason
-from screen_modules.correction.loops import Said
-from screen_modules.lexicon import Lexicon
+from screen_modules.correction.said import Said
+from screen_modules.lexicon import EVERYDAY, Lexicon
 
 NEIGHBOURS = 12
 _FOREIGN_ENOUGH = 2
-_FREQUENT = log(2e-5)
 _ONLY_ENGLISH = frozenset("the and to you my of it for how who why our his was get".split())
 
 
@@ -24,15 +22,24 @@ class Language:
         for at in range(start, len(said)):
             if errors[at] and said[at].noise != "pause" and said[at].key != "uh":
                 around = said[max(at - NEIGHBOURS, 0) : at + NEIGHBOURS + 1]
-                if sum([self._evidence(word.key) for word in around if not word.noise]) >= _FOREIGN_ENOUGH:
+                if (
+                    sum(
+                        [
+                            self._evidence(word.key, word.text.istitle() and word is not said[0])
+                            for word in around
+                            if not word.noise
+                        ]
+                    )
+                    >= _FOREIGN_ENOUGH
+                ):
                     errors[at] = None
 
-    def _weigh(self, key: str) -> int:
+    def _weigh(self, key: str, may_be_a_name: bool) -> int:
         """Positive for a word that speaks for another language."""
         if not key.replace("'", "").isalpha():
             return 0
         (row,) = self._lexicon.rows([key])
-        if row[self._lexicon.frequency.start] > _FREQUENT:
+        if row[self._lexicon.frequency.start] > EVERYDAY:
             # Short words, such as "in", "me" and "war", belong to many languages.
             return -5 if len(key) > 3 or key in _ONLY_ENGLISH else -1
-        return 0 if row[self._lexicon.possible].any() else 2
+        return 0 if row[self._lexicon.possible].any() else 1 if may_be_a_name else 2

@@ -1,11 +1,11 @@
 """Finds where a recognizer said one phrase over and over, and keeps exactly one copy."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 from zlib import crc32
 
-from screen_modules.categories import BasicSyn, Reason
-from screen_modules.spelling import Noise, spell
+from screen_modules.categories import Reason
+from screen_modules.correction.said import EDITING_WORDS, Loop, Said
+from screen_modules.spelling import spell
 
 LONGEST_PHRASE = 40
 LEAST_REPEATED = 10
@@ -13,23 +13,6 @@ MOST_REPEATED = 20
 """How many words must repeat, exactly and at once, to prove a loop. The upper bound is how far back a word can act."""
 HISTORY = LONGEST_PHRASE + MOST_REPEATED
 _LEAST_EVIDENCE = 4
-_EDITING_WORDS = {"no", "sorry", "mean", "meant", "wait", "rather", "actually", "scratch"}
-
-
-class Loop(NamedTuple):
-    """Positions count from the word that proved the loop, so they hold however much of the past is remembered."""
-
-    period: int
-    age: int = 0
-    """Words since that word."""
-
-
-class Said(NamedTuple):
-    key: str
-    text: str
-    category: BasicSyn | None
-    noise: Noise | None
-    loop: Loop | None = None
 
 
 def quick_mark(previous: int, key: str) -> int:
@@ -62,7 +45,7 @@ def may_be_first_copy(said: Sequence[Said], at: int) -> bool:
     for period in range(LEAST_REPEATED + 1, MOST_REPEATED + 1):
         matched = range(last, last - max(MOST_REPEATED + 1 - period, _LEAST_EVIDENCE), -1)
         if all(later >= period and said[later].key == said[later - period].key for later in matched):
-            return not any(word.key in _EDITING_WORDS for word in said[at : at + period])
+            return not any(word.key in EDITING_WORDS for word in said[at : at + period])
     return False
 
 

@@ -6,25 +6,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from screen_modules.arrays import Columns, Floats, under
-from screen_modules.categories import OUTPUTS, Reason
+from screen_modules.arrays import Floats
+from screen_modules.categories import REPAIRS, Reason
 from screen_modules.correction import loops
-from screen_modules.correction.equality import Equality
 from screen_modules.correction.language import Language
-from screen_modules.correction.loops import Said
+from screen_modules.correction.neighbours import NeighbourNetworks
 from screen_modules.correction.pauses import pause_error
+from screen_modules.correction.protection import Protection
+from screen_modules.correction.repairs import RepairNetworks
 from screen_modules.correction.safeguards import keep_what_is_meant, mark_sure_stutters
-from screen_modules.features import describe
+from screen_modules.correction.said import Said
 from screen_modules.messages import Categorized, Corrected, Corrections
 from screen_modules.model import Model
-from screen_modules.networks.layers import Hindsight, Recurrent, Softmax
 from screen_modules.networks.tape import Edit, Sheet, Tape
 from screen_modules.part import Part, common_prefix
 from screen_modules.spelling import spell
 
-# By the unit of REPAIRS that won: WORD-ERROR? owns the first two kinds, and PHRASE-ERROR? the others.
-_REASONS = np.array([None, "repetition", "repair", "repetition", "repair", "editing-term"], object)
+# By the unit of REPAIRS that won: WORD-ERROR? owns the first two kinds, and PHRASE-ERROR? the next three. The last
+# is for a discourse marker.
+_REASONS = np.array([None, "repetition", "repair", "repetition", "repair", "editing-term", "filler"], object)
 _LOOP = attrgetter("loop")
+
+
+def repair_networks(model: Model) -> RepairNetworks | NeighbourNetworks:
+    return NeighbourNetworks(model) if model.header.architecture == "paper" else RepairNetworks(model)
 
 
 class CorrectionState(NamedTuple):
@@ -42,29 +47,22 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        weights = model.network("correction")
-        self._columns = Columns()
-        self._first = Recurrent(under("first", weights), self._columns)
-        self._equality = Equality(under("equality", weights), self._columns)
-        self._second = Recurrent(under("second", weights), self._columns)
-        self._hindsight = Hindsight(under("hindsight", weights), self._columns)
+        self._networks = repair_networks(model)
         self._language = Language(model.lexicon)
-        self._softmax = Softmax(OUTPUTS["correction"])
+        self._threshold = model.controls.threshold or model.header.deletion_threshold
+        self._protection = Protection(model.controls.protect, self._networks.reach) if model.controls.protect else None
 
     def __call__(
         self, states: Sequence[CorrectionState], messages: Sequence[Categorized]
     ) -> list[tuple[CorrectionState, Corrected]]:
-        lexicon = self.model.lexicon
         edits = [Edit(message.path.start, len(message.path.words), message.path.settled()) for message in messages]
-        sheet = Sheet([state.tape for state in states], edits, self._columns.width, self._hindsight.reach)
-        features, words, categories = describe(messages, lexicon)
-        hidden = self._first(sheet, features)
-        equalities = self._equality(sheet, words[:, lexicon.embedding], words[:, lexicon.identity], categories, hidden)
-        flat = equalities.reshape(len(hidden), equalities.shape[1] * equalities.shape[2])
-        hidden = self._second(sheet, np.concatenate((hidden, flat), 1))
-        activations = self._softmax(self._hindsight(sheet, hidden, equalities))
-        deleted = activations[:, 0] < 1 - self.model.header.deletion_threshold
-        repairs: list[Reason | None] = _REASONS[(activations[:, 1:].argmax(1) + 1) * deleted].tolist()
+        sheet = Sheet([state.tape for state in states], edits, self._networks.columns.width, self._networks.reach)
+        activations, equalities = self._networks(sheet, messages)
+        activations, is_marker = activations[:, : len(REPAIRS)], activations[:, -1]
+        verdicts = (activations[:, 1:].argmax(1) + 1) * (activations[:, 0] < 1 - self._threshold)
+        if self.model.controls.drop_markers:
+            verdicts[(verdicts == 0) & (is_marker > 0.5)] = len(REPAIRS)
+        repairs: list[Reason | None] = _REASONS[verdicts].tolist()
 
         answers = []
         for state, message, tape, new, rows in zip(
@@ -98,11 +96,16 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
             for word, repair in zip(said[start:], repairs, strict=True)
         ]
         mark_sure_stutters(said, errors, start)
-        self._language.keep_foreign_words(said, errors, start)
+        if message.path.english is None:
+            self._language.keep_foreign_words(said, errors, start)
         if any(errors[start:]):
-            keep_what_is_meant(said, errors, start, self._hindsight.reach)
+            keep_what_is_meant(said, errors, start, self._networks.reach)
         if any(map(_LOOP, said[max(start - 1, 0) :])):
             loops.mark_loops(said, errors, start)
+        if self._protection:
+            self._protection.spare(said, errors, start)
+        if message.path.english is False:
+            errors[start:] = [None] * len(repairs)
         changed = start + common_prefix(list(state.errors[start:stop]), errors[start:])
         corrections = Corrections(
             start=state.first + changed, errors=errors[changed:], activations=activations[changed - start :].tobytes()

@@ -27,7 +27,6 @@ def _is_interjection(token: str, previous: str, previous_category: BasicSyn | No
         return True
     if word.isupper() and (previous != previous.upper() or (not previous and key in WORD_AFTER and not shape.comma)):
         return False  # an abbreviation, since the text around it is not in capitals
-    joined = previous[-1:].isalnum()
-    return not (
-        joined and key in WORD_AFTER and previous_category == WORD_AFTER[key] and not (key == "er" and shape.comma)
-    )
+    if key == "er":
+        return shape.comma or previous.lower() not in ("the", "an")
+    return not (previous[-1:].isalnum() and key in WORD_AFTER and previous_category == WORD_AFTER[key])

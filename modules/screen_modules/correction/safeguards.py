@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from screen_modules.categories import Reason
-from screen_modules.correction.loops import Said, may_be_first_copy
+from screen_modules.correction.loops import may_be_first_copy
 from screen_modules.correction.pauses import WORD_AFTER
+from screen_modules.correction.said import Said
 
 _LONGEST_HESITATION = 10
 _NEVER_DOUBLED = frozenset("the my your our their we they she and but".split())

@@ -10,7 +10,8 @@ from screen_modules.categories import OUTPUTS
 from screen_modules.features import describe
 from screen_modules.messages import Corrected
 from screen_modules.model import Model
-from screen_modules.networks.layers import Hindsight, Recurrent, Softmax, Winners
+from screen_modules.networks.layers import Hindsight, Softmax, Winners
+from screen_modules.networks.recurrent import Elman, Gated
 from screen_modules.networks.tape import Edit, Sheet, Tape, spliced
 from screen_modules.part import common_prefix
 
@@ -40,7 +41,9 @@ class KeptWordTagger:
         self._lexicon = model.lexicon
         self._repair_reach = model.reach("correction")
         self._columns = Columns()
-        self._recurrent = Recurrent(under("recurrent", weights), self._columns)
+        self._recurrent = (Elman if model.header.architecture == "paper" else Gated)(
+            under("recurrent", weights), self._columns
+        )
         self._hindsight = Hindsight(under("hindsight", weights), self._columns)
         self._softmax, self._winners = Softmax(OUTPUTS[part]), Winners(OUTPUTS[part])
 

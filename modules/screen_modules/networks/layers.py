@@ -8,7 +8,7 @@ from screen_modules.arrays import Columns, Floats, Weights, aligned, under
 from screen_modules.categories import Outputs, units, width
 from screen_modules.networks.tape import Sheet
 
-_ZERO, _ONE = np.zeros((), np.float32), np.ones((), np.float32)
+_ZERO = np.zeros((), np.float32)
 
 
 class Linear:
@@ -23,50 +23,6 @@ class Linear:
         outputs: Floats = inputs.dot(self.weight)
         outputs += self._bias
         return outputs
-
-
-class Recurrent:
-    """A gated recurrent unit, with PyTorch's weights."""
-
-    def __init__(self, weights: Weights, columns: Columns) -> None:
-        self._size = size = weights["weight_hh_l0"].shape[1]
-        self._state = columns.add(size)
-        # The gates are negated so that a step can divide by 1 + exp(x), which is cheaper than a sigmoid.
-        sign = np.repeat(np.array([-1, -1, 1], np.float32), size)
-        self._recurrent = aligned(weights["weight_hh_l0"].T * sign)
-        bias = weights["bias_ih_l0"] + weights["bias_hh_l0"] * (sign < 0)
-        self._input = Linear({"weight": weights["weight_ih_l0"] * sign[:, None], "bias": bias * sign})
-        self._candidate_bias = weights["bias_hh_l0"][None, 2 * size :]
-
-    def __call__(self, sheet: Sheet, inputs: Floats) -> Floats:
-        size, recurrent = self._size, self._recurrent
-        last, order, undo, stretches = sheet.layout.schedule
-        offsets = self._input(inputs.take(order, 0))
-        # Each word's row starts as its input to the candidate, and ends as its state.
-        states = offsets[:, 2 * size :].copy()
-        offsets[:, 2 * size :] = self._candidate_bias
-        state = sheet.rows.take(last, 0)[:, self._state]
-        exp, tanh, subtract = np.exp, np.tanh, np.subtract
-        for streams, steps in stretches:
-            state = state[:streams]
-            sums = np.empty((streams, 3 * size), np.float32)
-            gates, candidate = sums[:, : 2 * size], sums[:, 2 * size :]
-            reset, update = sums[:, :size], sums[:, size : 2 * size]
-            for step in steps:
-                row = states[step]
-                state.dot(recurrent, sums)
-                sums += offsets[step]
-                exp(gates, gates)
-                gates += _ONE
-                candidate /= reset
-                candidate += row
-                tanh(candidate, candidate)
-                subtract(state, candidate, row)
-                row /= update
-                row += candidate
-                state = row
-        sheet.new[:, self._state] = states = states.take(undo, 0)
-        return states
 
 
 class Hindsight:

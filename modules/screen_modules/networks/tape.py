@@ -52,6 +52,11 @@ class Layout:
         self._line[self._new_words] = np.arange(self.new.start, self.new.stop)
 
     @cached_property
+    def last(self) -> Indices:
+        """For each stream, the row before its new words."""
+        return self._line[self._first_new - 1]
+
+    @cached_property
     def behind(self) -> Indices:
         """For each new word, the rows of the words 1 to `reach` before it."""
         return self._line.take(self._new_words[:, None] - np.arange(1, self._reach + 1))
@@ -70,7 +75,7 @@ class Layout:
         order = (np.cumsum(self._counts) - self._counts)[longest_first][streams] + steps
         by_width = groupby(shares(np.bincount(steps).tolist()), lambda step: step.stop - step.start)
         stretches = [(width, list(group)) for width, group in by_width]
-        return Schedule(self._line[self._first_new[longest_first] - 1], order, np.argsort(order), stretches)
+        return Schedule(self.last[longest_first], order, np.argsort(order), stretches)
 
 
 class Schedule(NamedTuple):

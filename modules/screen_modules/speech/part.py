@@ -68,6 +68,7 @@ class SpeechInterface(Part[SpeechState, Hypotheses, Sequenced]):
                 predictions=expected.categories[rows].tobytes(),
                 fixed=after.fixed,
                 end=message.end,
+                english=message.english,
             )
             answers.append((SpeechState(after, tape, open_paths), Sequenced(path=path, rivals=rivals)))
         return answers

@@ -9,7 +9,7 @@ from screen_modules.arrays import Floats
 from screen_modules.categories import BASIC, units, width
 from screen_modules.model import Model
 from screen_modules.networks.layers import Softmax
-from screen_modules.networks.predictor import Predictor
+from screen_modules.networks.predictor import predictor
 from screen_modules.networks.tape import Edit, Tape
 
 _BASIC_UNITS = width(BASIC)
@@ -28,14 +28,14 @@ class Expectations(NamedTuple):
 class Plausibility:
     def __init__(self, model: Model) -> None:
         self._lexicon = model.lexicon
-        self._predictor = Predictor(model.network("speech"))
+        self._predictor = predictor(model, "speech")
         self._softmax = Softmax(BASIC)
 
     def expect(
         self, tapes: Sequence[Tape], edits: Sequence[Edit], previous: list[str]
     ) -> tuple[list[Tape], Expectations]:
         """What may follow each of the `previous` words."""
-        after, scores = self._predictor(tapes, edits, self._lexicon.rows(previous)[:, self._lexicon.form])
+        after, scores = self._predictor(tapes, edits, self._lexicon.rows(previous))
         return after, Expectations(self._softmax(scores[:, :_BASIC_UNITS]), scores[:, _BASIC_UNITS:])
 
     def judge(self, expected: Expectations, words: Floats, out: Floats) -> None:

@@ -12,6 +12,7 @@ from screen.training.flattening import Kind, Leaf, Phrase, flatten
 from screen.training.mappings import BASIC_SEM_BY_SENSE, FUNCTION_BY_LABEL, WORDS
 from screen.training.sentences import Sentence
 
+_COMMERCIAL_GENRES = re.compile(r"GUM_(academic|bio|court|interview|news|voyage)_")
 _INSIDE_PHRASE = {"det", "amod", "compound", "nummod", "case", "flat", "fixed", "goeswith", "punct"}
 _CLAUSE_RELATIONS = {"root", "ccomp", "xcomp", "advcl", "acl", "csubj", "parataxis"}
 _KIND_BY_RELATION: dict[str, Kind] = {"cc": "conjunction", "mark": "conjunction", "discourse": "interjection"}
@@ -23,11 +24,11 @@ _KIND_BY_TAG: dict[str, Kind] = {
 
 
 @dataclass(eq=False)
-class _Word:
+class Word:
     fields: list[str]
     glued: bool
-    head: "_Word | None" = None
-    dependents: list["_Word"] = field(default_factory=list)
+    head: "Word | None" = None
+    dependents: list["Word"] = field(default_factory=list)
     sense: str | None = None
     function: str | None = None
 
@@ -39,7 +40,7 @@ class _Word:
         return any(dependent.relation == relation for dependent in self.dependents)
 
 
-_Annotator = Callable[[list[_Word]], None]
+_Annotator = Callable[[list[Word]], None]
 
 
 def read_plain(path: Path, wordnet: WordNet) -> Iterator[Sentence]:
@@ -54,18 +55,25 @@ def read_propbank(path: Path, wordnet: WordNet) -> Iterator[Sentence]:
     return _read(_unzipped(path), wordnet, _add_propbank_roles)
 
 
-def read_gum(path: Path, wordnet: WordNet) -> Iterator[Sentence]:
+def read_gum(path: Path, wordnet: WordNet, commercial: bool = False) -> Iterator[Sentence]:
+    """With `commercial`, only the genres whose texts have a licence that allows such use."""
     with tarfile.open(path) as archive:
         for member in archive:
-            if member.name.endswith(".conllu") and (file := archive.extractfile(member)):
+            wanted = member.name.endswith(".conllu") and (not commercial or _COMMERCIAL_GENRES.search(member.name))
+            if wanted and (file := archive.extractfile(member)):
                 yield from _read(file.read().decode(), wordnet, _add_entity_types)
+
+
+def read_words(path: Path) -> Iterator[list[Word]]:
+    """Each sentence with the corpus's own labels."""
+    return filter(None, map(_words, _unzipped(path).split("\n\n")))
 
 
 def _unzipped(path: Path) -> str:
     return gzip.decompress(path.read_bytes()).decode()
 
 
-def _add_supersenses(words: list[_Word]) -> None:
+def _add_supersenses(words: list[Word]) -> None:
     for word in words:
         supersense = word.fields[13].lower()
         word.sense = BASIC_SEM_BY_SENSE.get(supersense)
@@ -73,7 +81,7 @@ def _add_supersenses(words: list[_Word]) -> None:
             word.head.function = FUNCTION_BY_LABEL.get(supersense)
 
 
-def _add_propbank_roles(words: list[_Word]) -> None:
+def _add_propbank_roles(words: list[Word]) -> None:
     for word in words:
         if word.relation in ("obl", "advmod", "nmod"):
             word.function = next(
@@ -81,7 +89,7 @@ def _add_propbank_roles(words: list[_Word]) -> None:
             )
 
 
-def _add_entity_types(words: list[_Word]) -> None:
+def _add_entity_types(words: list[Word]) -> None:
     """A mention is given as `(id-type-...-head` on its first word, with the head counted from there."""
     for index, word in enumerate(words):
         for kind, heads in re.findall(r"\(\d+-([a-z]+)-[^-]*-[^-]*-[^-]*-([\d,]+)", word.fields[9]):
@@ -95,12 +103,12 @@ def _read(text: str, wordnet: WordNet, annotate: _Annotator) -> Iterator[Sentenc
     for block in text.split("\n\n"):
         if words := _words(block):
             annotate(words)
-            phrases: dict[_Word, Phrase] = {}
+            phrases: dict[Word, Phrase] = {}
             yield flatten([_leaf(word, phrases) for word in words], wordnet)
 
 
-def _words(block: str) -> list[_Word]:
-    words: list[_Word] = []
+def _words(block: str) -> list[Word]:
+    words: list[Word] = []
     glued: set[int] = set()
     for fields in (line.split("\t") for line in block.splitlines() if line[:1].isdigit()):
         if "." in fields[0]:
@@ -109,7 +117,7 @@ def _words(block: str) -> list[_Word]:
         glued.update(range(int(first) + 1, int(last or first) + 1 + ("SpaceAfter=No" in fields[9])))
         if not last:
             clitic = fields[1].lower() in ("'s", "n't", "'m", "'re", "'ve", "'d", "'ll")
-            words.append(_Word(fields, glued=clitic or int(first) in glued))
+            words.append(Word(fields, glued=clitic or int(first) in glued))
     for word in words:
         if word.fields[6].isdigit() and int(word.fields[6]):
             word.head = words[int(word.fields[6]) - 1]
@@ -117,7 +125,7 @@ def _words(block: str) -> list[_Word]:
     return words
 
 
-def _leaf(word: _Word, phrases: dict[_Word, Phrase]) -> Leaf:
+def _leaf(word: Word, phrases: dict[Word, Phrase]) -> Leaf:
     tag = word.upos if word.xpos == "_" or word.upos in ("SCONJ", "ADP") else word.xpos
     if tag == "VERB" and "VerbForm=Part" in word.features:
         tag = "VBG"
@@ -137,30 +145,30 @@ def _leaf(word: _Word, phrases: dict[_Word, Phrase]) -> Leaf:
     )
 
 
-def _marks_infinitive(word: _Word) -> bool:
+def _marks_infinitive(word: Word) -> bool:
     return word.relation == "mark" and word.text.lower() in ("to", "na", "ta")
 
 
-def _is_coloured(word: _Word) -> bool:
+def _is_coloured(word: Word) -> bool:
     """Whether this verb and its head make one action, as in "want to fly"."""
     governed = word.relation == "xcomp" and word.upos in ("VERB", "AUX")
     return governed and bool(word.head and word.head.lemma in WORDS["catenative"] and not word.head.has("obj"))
 
 
-def _in_reparandum(word: _Word) -> bool:
+def _in_reparandum(word: Word) -> bool:
     return word.relation == "reparandum" or bool(word.head and _in_reparandum(word.head))
 
 
-def _is_predicate(word: _Word) -> bool:
+def _is_predicate(word: Word) -> bool:
     return word.upos in ("VERB", "AUX") or word.has("cop")
 
 
-def _clause(word: _Word) -> _Word:
+def _clause(word: Word) -> Word:
     opens = (word.relation in _CLAUSE_RELATIONS or word.relation == "conj") and _is_predicate(word)
     return word if word.head is None or (opens and not _is_coloured(word)) else _clause(word.head)
 
 
-def _joins_head(word: _Word, head: _Word) -> bool:
+def _joins_head(word: Word, head: Word) -> bool:
     if word.relation in _INSIDE_PHRASE or word.full_relation == "nmod:poss":
         return True
     if word.relation == "advmod":
@@ -170,7 +178,7 @@ def _joins_head(word: _Word, head: _Word) -> bool:
     return word.relation == "cc" and bool(head.head and head.relation == "conj" and _joins_head(head, head.head))
 
 
-def _phrase(word: _Word, phrases: dict[_Word, Phrase]) -> Phrase:
+def _phrase(word: Word, phrases: dict[Word, Phrase]) -> Phrase:
     head = word.head
     if head and _joins_head(word, head):
         return _phrase(head, phrases)

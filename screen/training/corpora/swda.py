@@ -62,7 +62,8 @@ def slash_units(markup: str) -> Iterator[Sentence]:
             del braces[-1:]
         elif any(map(str.isalnum, mark)):
             aside = bool({"D", "E", "F"} & set(braces))
-            sentence.append(Token(mark, edit=_edit(mark, repairs, aside)))
+            marker = bool({"D", "E"} & set(braces))
+            sentence.append(Token(mark, edit=_edit(mark, repairs, aside), marker=marker, spontaneous=True))
             if not aside:
                 repairs = ["repair" if state == "interregnum" else state for state in repairs]
         elif sentence and mark in (",", ".", "?", "!") and sentence[-1].text[-1].isalnum():

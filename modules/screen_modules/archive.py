@@ -1,0 +1,71 @@
+"""The model file: a NumPy archive of arrays, with a JSON header and no pickle."""
+
+import hashlib
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+FORMAT = 1
+_PURPOSES = {"language": "analysing speech", "topics": "classifying topics"}
+
+
+class ModelError(Exception):
+    """A model file cannot be used."""
+
+
+class Versioned(BaseModel):
+    format: int = FORMAT
+    kind: str
+
+
+class Archive(NamedTuple):
+    header: bytes
+    arrays: dict[str, Any]
+    digest: str
+
+
+def packed(header: Versioned, arrays: Mapping[str, NDArray[Any]]) -> bytes:
+    """Floats are stored with half their precision."""
+    stored: dict[str, Any] = {
+        name: array.astype(np.float16) if array.dtype.kind == "f" else array for name, array in arrays.items()
+    }
+    file = io.BytesIO()
+    np.savez(file, header=array_of([header.model_dump_json()]), **stored)
+    return file.getvalue()
+
+
+@contextmanager
+def unpacking(path: Path, kind: str) -> Iterator[Archive]:
+    """Whatever does not fit, while the caller takes the archive apart, is reported as damage."""
+    content = path.read_bytes()
+    try:
+        arrays = dict(np.lib.npyio.NpzFile(io.BytesIO(content), allow_pickle=False))
+        header = arrays.pop("header").tobytes()
+        found = Versioned.model_validate_json(header)
+        if found.format != FORMAT:
+            raise ModelError(f"{path}: model format {found.format} needs a newer screen-slu; this one reads {FORMAT}")
+        if found.kind != kind:
+            raise ModelError(f"{path}: is a model for {_PURPOSES[found.kind]}, and not for {_PURPOSES[kind]}")
+        yield Archive(header, arrays, digest(content))
+    except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, RuntimeError, AttributeError) as error:
+        raise ModelError(f"{path}: damaged, or not a model file ({str(error).splitlines()[0]})") from error
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def array_of(lines: Iterable[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("\n".join(lines).encode(errors="replace"), np.uint8)
+
+
+def lines_of(array: NDArray[np.uint8]) -> list[str]:
+    return array.tobytes().decode().split("\n")

@@ -1,0 +1,114 @@
+"""The paper's repair networks, which compare a word with the word before it, and a phrase with the phrase before it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from screen_modules.arrays import Columns, Floats, Weights, under
+from screen_modules.categories import CATEGORIES, NO_YES, REPAIRS, width
+from screen_modules.correction.equality import COMPARED, EQUALITIES, FIRST_CATEGORY_EQUALITY
+from screen_modules.features import describe
+from screen_modules.messages import Categorized
+from screen_modules.model import NEIGHBOUR_REACH, Model
+from screen_modules.networks.layers import Linear
+from screen_modules.networks.tape import Sheet
+from screen_modules.spelling import spell
+
+LEVELS = {"word_error": ("basic_syn", "basic_sem"), "phrase_error": ("abstract_syn", "abstract_sem")}
+"""WORD-ERROR? and PHRASE-ERROR?, each with the categories whose equality it reads beside a lexical one."""
+_LEXICAL = {"word_error": EQUALITIES.index("LEX-WORD-EQ?"), "phrase_error": EQUALITIES.index("LEX-START-EQ?")}
+_REPAIR_UNIT = {"word_error": REPAIRS.index("word-repair"), "phrase_error": REPAIRS.index("phrase-repair")}
+
+
+class Neighbours(NamedTuple):
+    word: int | None = None
+    phrase_end: int | None = None
+    phrase_start: int | None = None
+    own_start: int | None = None
+    """Of the word's own phrase."""
+
+
+def neighbours(is_noise: Sequence[object], opens_phrase: Sequence[object], at: int) -> Neighbours:
+    """Pauses and fillers stand between no two neighbours."""
+    words = [index for index in range(max(at - NEIGHBOUR_REACH, 0), at + 1) if not is_noise[index]]
+    starts = [index for index in words if opens_phrase[index]]
+    if len(starts) < 2:
+        return Neighbours(*words[-2:-1])
+    return Neighbours(words[-2], words[words.index(starts[-1]) - 1], *starts[-2:])
+
+
+class FeedForward:
+    def __init__(self, weights: Weights) -> None:
+        self._hidden, self._output = Linear(under("hidden", weights)), Linear(under("output", weights))
+
+    def __call__(self, *inputs: Floats) -> Floats:
+        """How active "yes" is against "no", from 0 to 1."""
+        no, yes = self._output(np.tanh(self._hidden(np.column_stack(inputs)))).T
+        activation: Floats = (1 + np.tanh((yes - no) / 2)) / 2
+        return activation
+
+
+class NeighbourNetworks:
+    reach = NEIGHBOUR_REACH
+
+    def __init__(self, model: Model) -> None:
+        self._lexicon, weights, self.columns = model.lexicon, model.network("correction"), Columns()
+        self._modules = {name: FeedForward(under(name, weights)) for name in (*COMPARED, *LEVELS)}
+        self._categories = self.columns.add(width(CATEGORIES))
+        self._word, self._is_noise = self.columns.add(1).start, self.columns.add(1).start
+        # Each holds the activation, whether the words are the same, and how far back the slip starts and ends.
+        self._verdicts = {level: self.columns.add(4) for level in LEVELS}
+
+    def __call__(self, sheet: Sheet, messages: Sequence[Categorized]) -> tuple[Floats, Floats]:
+        """The activations for every word on the sheet, and the new words' equalities."""
+        _, words, categories = describe(messages, self._lexicon)
+        sheet.new[:, self._categories] = categories
+        sheet.new[:, self._word] = words[:, self._lexicon.identity.start]
+        sheet.new[:, self._is_noise] = [bool(spell(word).noise) for one in messages for word in one.path.words]
+        equalities = np.zeros((len(words), self.reach, len(EQUALITIES)), np.float32)
+        activations = []
+        layout = sheet.layout
+        for remembered, new, all_rows in zip(sheet.remembered, layout.new_shares, layout.shares, strict=True):
+            rows = sheet.rows[layout.ahead[0][0, all_rows]]
+            self._compare(rows, remembered, equalities[new])
+            sheet.new[new] = rows[remembered:]
+            activations.append(self._activations(rows))
+        return np.concatenate(activations), equalities
+
+    def are_equal(self, category: str, earlier: Floats, later: Floats) -> NDArray[np.bool]:
+        """What one equality module says of pairs of activations."""
+        return self._modules[category](earlier, later) > 0.5
+
+    def _compare(self, rows: Floats, first_new: int, equalities: Floats) -> None:
+        is_noise, opens = rows[:, self._is_noise].tolist(), (rows[:, self._categories.stop - 1] > 0.5).tolist()
+        found = [(at, neighbours(is_noise, opens, at)) for at in range(first_new, len(rows)) if not is_noise[at]]
+        pairs = {
+            "word_error": [(at, near.word, near.word, at) for at, near in found if near.word is not None],
+            "phrase_error": [(at, *near[1:]) for at, near in found if near.phrase_end is not None],
+        }
+        for level, compared in LEVELS.items():
+            later, end, start, own_start = np.array(pairs[level], np.intp).reshape(-1, 4).T
+            same = (rows[start, self._word] == rows[own_start, self._word]).astype(np.float32)
+            equal = [self._modules[name](rows[end, COMPARED[name]], rows[later, COMPARED[name]]) for name in compared]
+            verdict = self._modules[level](same, *equal)
+            rows[later, self._verdicts[level]] = np.column_stack((verdict, same, later - start, later - end))
+            equalities[later - first_new, later - start - 1, _LEXICAL[level]] = same
+            for name, activation in zip(compared, equal, strict=True):
+                column = FIRST_CATEGORY_EQUALITY + list(COMPARED).index(name)
+                equalities[later - first_new, later - end - 1, column] = 2 * activation - 1
+
+    def _activations(self, rows: Floats) -> Floats:
+        """A phrase is judged anew at each word of the next one, and the verdict at its right end stands."""
+        errors = np.zeros((len(rows), len(REPAIRS)), np.float32)
+        for level, unit in _REPAIR_UNIT.items():
+            for at, (verdict, same, start, end) in enumerate(rows[:, self._verdicts[level]].tolist()):
+                if end:
+                    repeated = same and level == "word_error"
+                    errors[max(at - int(start), 0) : max(at - int(end) + 1, 0), unit - bool(repeated)] = verdict
+        strongest = errors.max(1, keepdims=True)
+        errors *= np.arange(len(REPAIRS)) == errors.argmax(1)[:, None]
+        errors[:, :1] = 1 - strongest
+        # The paper knows no discourse markers.
+        return np.pad(errors, ((0, 0), (0, len(NO_YES))))

@@ -1,0 +1,1 @@
+"""The plausibility network of the second paper, and the optional sixth part."""

@@ -1,0 +1,90 @@
+"""Significance vectors: what a word, its pieces, and its pairing with the word before say for each class."""
+
+import string
+import unicodedata
+from collections.abc import Sequence
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from screen_modules.arrays import Floats, Indices
+from screen_modules.topic.model import TopicModel
+
+PIECE_LENGTHS = range(3, 7)
+_LONGEST_WORD = 40
+_PUNCTUATION = string.punctuation.replace("+", "").replace("#", "") + "“”„‘’«»–—…¿¡"
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+Keys = NDArray[np.uint64]
+
+
+def words_of(text: str) -> list[str]:
+    """One for each whitespace-separated token, without its case and the punctuation around it."""
+    if text.isascii():
+        return [word.strip(_PUNCTUATION) or word for word in text.lower().split()]
+    folded = unicodedata.normalize("NFC", text).casefold().replace("’", "'")
+    return [word.strip(_PUNCTUATION) or word for word in folded.split()]
+
+
+def pieces_of(words: Sequence[str]) -> tuple[Keys, Indices]:
+    """A hash of each run of 3 to 6 characters in each word with its edges, and the word that each belongs to."""
+    framed = "\n".join([f" {word[:_LONGEST_WORD]} " for word in words]) + "\n" * PIECE_LENGTHS[-1]
+    characters = np.frombuffer(framed.encode("utf-32-le", "replace"), "<u4")
+    owners = np.cumsum(characters == ord("\n"))
+    count = len(characters) - PIECE_LENGTHS[-1]
+    hashes, whole = np.zeros(count, np.uint64), np.ones(count, bool)
+    keys, wholes = [], []
+    for length in range(1, PIECE_LENGTHS.stop):
+        following = characters[length - 1 :][:count]
+        hashes, whole = (hashes + following) * _MIXER, whole & (following != ord("\n"))
+        if length in PIECE_LENGTHS:
+            keys.append(hashes)
+            wholes.append(whole)
+    places, lengths = np.nonzero(np.stack(wholes, 1))
+    return np.stack(keys, 1)[places, lengths], owners[places]
+
+
+def pair_keys(before: Indices, entries: Indices) -> Keys:
+    """0 where either word is unknown."""
+    return ((before << 32 | entries) * (before * entries > 0)).astype(np.uint64)
+
+
+def rows_in(table: Keys, keys: Keys) -> Indices:
+    """The table is sorted and starts with 0, whose row is that of every key that it lacks."""
+    rows = table.searchsorted(keys, "right") - 1
+    found: Indices = rows * (table[rows] == keys)
+    return found
+
+
+class Significance:
+    def __init__(self, model: TopicModel) -> None:
+        arrays: dict[str, NDArray[Any]] = model.arrays
+        self._entries = {word: entry for entry, word in enumerate(model.words)}
+        self._piece_keys, self._pieces = arrays["pieces.keys"], arrays["pieces.vectors"].astype(np.float32)
+        self._pair_keys, self._pairs = arrays["pairs.keys"], arrays["pairs.vectors"].astype(np.float32)
+        self._words = np.concatenate((arrays["words.vectors"], self._of_pieces(model.words)), 1, dtype=np.float32)
+        self.width = self._words.shape[1] + self._pairs.shape[1]
+
+    def entries(self, words: Sequence[str]) -> Indices:
+        return np.fromiter(map(self._entries.get, words, repeat(0)), np.intp, len(words))
+
+    def vectors(self, words: Sequence[str], entries: Indices, before: Indices) -> Floats:
+        """The empty word, which stands for one that was not heard, is all zeros. A new word has its pieces."""
+        pairs = self._pairs.take(rows_in(self._pair_keys, pair_keys(before, entries)), 0)
+        vectors = np.concatenate((self._words.take(entries, 0), pairs), 1)
+        if new := [at for at in np.flatnonzero(entries == 0).tolist() if words[at]]:
+            start = self._words.shape[1] - self._pieces.shape[1]
+            vectors[new, start : self._words.shape[1]] = self._of_pieces([words[at] for at in new])
+        return vectors
+
+    def _of_pieces(self, words: Sequence[str]) -> Floats:
+        """Their sum, over the root of their number, so that a long word says more but does not drown the others."""
+        keys, owners = pieces_of(words)
+        counts = np.bincount(owners, minlength=len(words))
+        vectors = np.zeros((len(words), self._pieces.shape[1]), np.float32)
+        if len(keys) and vectors.size:
+            starts = (np.cumsum(counts) - counts)[counts > 0]
+            vectors[counts > 0] = np.add.reduceat(self._pieces.take(rows_in(self._piece_keys, keys), 0), starts)
+        return vectors / np.sqrt(np.maximum(counts, 1), dtype=np.float32)[:, None]

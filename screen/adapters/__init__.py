@@ -1,0 +1,1 @@
+"""SCREEN inside voice frameworks."""

@@ -1,0 +1,97 @@
+"""`view`: the live page and the WebSocket."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from math import inf
+from pathlib import Path
+from urllib.parse import quote
+
+import click
+
+from screen.cli.common import graph_option, load_graph
+from screen.cli.controls import ModelChoice, model_options
+from screen.cli.networking import keys_option, run_until_stopped
+from screen.errors import missing_extra
+from screen.graph.client import Client, connect
+from screen.graph.service import PartService
+from screen.view.history import History
+from screen.view.local import LocalGraph
+from screen_broker import tap as taps
+from screen_broker.security import Endpoint, is_loopback
+
+
+@click.command()
+@click.argument("log", type=Path, required=False)
+@click.option("--host", default="127.0.0.1", help="Where to listen. Beyond loopback, callers need the token.")
+@click.option("--port", default=5571, type=click.IntRange(0, 65535), help="0 takes any free one.")
+@click.option("--token", envvar="SCREEN_TOKEN", help="Beyond loopback, one is made if you give none.")
+@click.option("--allow-host", multiple=True, metavar="NAME", help="A name by which callers reach this machine.")
+@click.option("--allow-origin", multiple=True, metavar="URL", help="A site whose pages may use the WebSocket.")
+@click.option("--address", envvar="SCREEN_ADDRESS", help="Attach to the graph whose broker is here.")
+@keys_option
+@model_options
+@graph_option
+def view(
+    log: Path | None,
+    host: str,
+    port: int,
+    token: str | None,
+    allow_host: tuple[str, ...],
+    allow_origin: tuple[str, ...],
+    address: str | None,
+    keys: Path | None,
+    model: ModelChoice,
+    graph: str,
+) -> None:
+    """Serve a page that shows the analysis as it forms: in this process, on a running graph, or from a tap LOG."""
+    try:
+        from screen.view.access import Access
+        from screen.view.server import Server
+    except ModuleNotFoundError as error:
+        raise missing_extra(error, "the page", "view") from None
+    token = token or (None if is_loopback(host) else secrets.token_urlsafe(24))
+    access = Access(token, (host, *allow_host), tuple(origin.rstrip("/") for origin in allow_origin))
+    history = History(inf) if log else History()
+
+    async def serve(client: Client | None, source: str) -> None:
+        async with Server(history, client, source, access).listening(host, port) as bound:
+            shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+            click.echo(f"ready: http://{shown}:{bound}/" + (f"?token={quote(token)}" if token else ""))
+            await asyncio.Event().wait()
+
+    async def attach(endpoint: Endpoint) -> None:
+        async with connect(endpoint.address, keys=endpoint.keys) as client, _tapping(endpoint, history):
+            await serve(client, f"Every stream of the graph at {endpoint.address}.")
+
+    if log:
+        history.take(taps.read_log(log))
+        run_until_stopped(serve(None, f"The tap log {log.name}."))
+    elif address:
+        run_until_stopped(attach(Endpoint(address, keys)))
+    else:
+        model = replace(model, topics=model.topics or "clinc")
+        loaded = model.load()
+        services = [PartService(part(loaded)) for part in load_graph(graph, model.topics)]
+        run_until_stopped(
+            serve(Client(LocalGraph(services, history.take)), f"In process, with the model {model.model}.")
+        )
+
+
+@asynccontextmanager
+async def _tapping(endpoint: Endpoint, history: History) -> AsyncIterator[None]:
+    """Enters once the tap is attached."""
+    ready = asyncio.Event()
+    listening = asyncio.create_task(taps.listen(endpoint, history.take, ready.set))
+    listening.add_done_callback(lambda _: ready.set())
+    try:
+        await ready.wait()
+        if listening.done():
+            listening.result()
+        yield
+    finally:
+        listening.cancel()
+        with suppress(asyncio.CancelledError):
+            await listening

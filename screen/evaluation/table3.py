@@ -1,0 +1,71 @@
+"""The measures of the paper's Table 3, on a sample of ATIS's test part."""
+
+from collections.abc import Iterator
+from importlib.resources import files
+from itertools import combinations
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from screen.analyzer import Analyzer
+from screen.evaluation.measures import Figures, mean
+from screen.records import Utterance
+from screen.training.corpora import slots
+from screen.training.sentences import Sentence, Token
+from screen_modules.categories import CATEGORIES, width
+from screen_modules.correction.equality import COMPARED
+from screen_modules.correction.part import repair_networks
+from screen_modules.messages import rows_of
+
+PUBLISHED: Figures = {
+    "BAS-SEM-DIS": 0.84,
+    "BAS-SEM-EQ?": 0.98,
+    "ABS-SEM-CAT": 0.77,
+    "ABS-SEM-EQ?": 0.95,
+    "PHRASE-START?": 0.89,
+}
+
+
+def read_sample(atis: Path) -> Iterator[Sentence]:
+    sentences = list(slots.read_atis(atis, "test"))
+    for line in files(__package__).joinpath("atis_sample.txt").read_text("utf-8").splitlines():
+        number, *phrases = line.split(" [")
+        if number.isdecimal() and int(number) <= len(sentences):
+            labels = [
+                Token("", basic_sem=category, role=role, phrase_start=not at)
+                for role, _, categories in (phrase.partition("] ") for phrase in phrases)
+                for at, category in enumerate(categories.split())
+            ]
+            words = sentences[int(number) - 1]
+            yield [label._replace(text=word.text) for label, word in zip(labels, words, strict=True)]
+
+
+def score_table3(analyzer: Analyzer, sentences: list[Sentence]) -> Figures:
+    """A word counts if the most active unit is the right one, at that word: nothing waits for the phrase's end."""
+    utterances = list(analyzer.pipe(" ".join(token.text for token in sentence) for sentence in sentences))
+    pairs = [pair for one, got in zip(sentences, utterances, strict=True) for pair in zip(one, got.words, strict=True)]
+    return {
+        "BAS-SEM-DIS": mean(token.basic_sem == word.basic_sem for token, word in pairs),
+        "BAS-SEM-EQ?": _equality(analyzer, utterances, "basic_sem"),
+        "ABS-SEM-CAT": mean(token.role == word.abstract_sem for token, word in pairs),
+        "ABS-SEM-EQ?": _equality(analyzer, utterances, "abstract_sem"),
+        "PHRASE-START?": mean(token.phrase_start == word.phrase_start for token, word in pairs),
+    }
+
+
+def _equality(analyzer: Analyzer, utterances: list[Utterance], category: str) -> float:
+    """On as many equal as unequal pairs of a sentence's words. Two are equal if the same unit is most active."""
+    pairs: dict[bool, list[np.ndarray]] = {True: [], False: []}
+    for utterance in utterances:
+        for one, later in combinations(
+            rows_of([utterance.raw_activations], width(CATEGORIES))[:, COMPARED[category]], 2
+        ):
+            pairs[bool(one.argmax() == later.argmax())].append(np.stack([one, later]))
+    count, networks = min(map(len, pairs.values())), repair_networks(analyzer.model)
+    return mean(
+        right
+        for equal, some in pairs.items()
+        if count
+        for right in (networks.are_equal(category, *np.stack(Random(1).sample(some, count), 1)) == equal).tolist()
+    )

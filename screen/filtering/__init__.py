@@ -1,0 +1,1 @@
+"""Classifies phrases with plausibility networks, and trains them."""

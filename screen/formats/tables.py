@@ -1,0 +1,68 @@
+"""Tables with a header, as spreadsheets save them: cut at tabs, commas or semicolons."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from screen.errors import InputError
+
+FORMULA_STARTS = ("=", "+", "-", "@", "'")
+"""A cell that starts with one of these is written behind an apostrophe, so that no spreadsheet runs it."""
+
+_DELIMITERS = "\t;,"
+
+
+class Table(NamedTuple):
+    columns: list[str]
+    """In lower case."""
+    rows: list[tuple[int, dict[str, str]]]
+    """Each row that is not empty, with the number of its line."""
+
+    def needs(self, *columns: str) -> None:
+        for column in columns:
+            if column not in self.columns:
+                found = ", ".join(repr(name[:30]) for name in self.columns[:20])
+                raise InputError(f"has no column {column!r}; its first line names {found}")
+            if self.columns.count(column) > 1:
+                raise InputError(f"has two columns named {column!r}")
+
+
+def read_table(lines: Iterable[str]) -> Table:
+    listed = list(lines)
+    header = next((line for line in listed if line.strip(f"{_DELIMITERS} \r\n")), "")
+    delimiter = next((mark for mark in _DELIMITERS if mark in header), "\t")
+    rows = [(line, cells) for line, cells in _cut(listed, delimiter) if any(cells)]
+    if len(rows) < 2:
+        raise InputError("has no rows below its header" if rows else "is empty")
+    columns = [name.lower() for name in rows[0][1]]
+    for line, cells in rows:
+        if any(cells[len(columns) :]):
+            raise InputError(f"line {line}: has {len(cells)} cells, and the header has {len(columns)}")
+    return Table(
+        columns, [(line, dict(zip(columns, cells + [""] * len(columns), strict=False))) for line, cells in rows[1:]]
+    )
+
+
+def _cut(lines: Sequence[str], delimiter: str) -> list[tuple[int, list[str]]]:
+    """Spreadsheets quote their cells, but in the TSV that programs write, a quotation mark is only a character."""
+    try:
+        rows = list(_rows(lines, delimiter, quoted=True))
+        if delimiter != "\t" or not any("\t" in cell for _, cells in rows for cell in cells):
+            return rows
+    except InputError:
+        if delimiter != "\t":
+            raise
+    return list(_rows(lines, delimiter, quoted=False))
+
+
+def _rows(lines: Sequence[str], delimiter: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(
+        lines, delimiter=delimiter, strict=True, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, [cell.strip() for cell in cells]
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"line {line}: {error}") from None

@@ -1,0 +1,117 @@
+"""The user's own sentences: a corrected table of words, or pairs of what was said and what was meant."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from random import Random
+
+from screen.analyzer import Analyzer
+from screen.errors import InputError, at_line, in_file
+from screen.evaluation.sets import read_set
+from screen.formats import reading
+from screen.formats.tables import FORMULA_STARTS, Table, read_table
+from screen.records import Utterance
+from screen.training import pairs
+from screen.training.corpora.collection import Corpora
+from screen.training.curriculum import Curriculum
+from screen.training.recipe import Mix, Recipe, Stage
+from screen.training.sentences import Sentence, Token, fingerprint, unlabelled
+from screen.training.vocabulary import Vocabulary
+from screen_modules.categories import ABSTRACT_SEM, CATEGORIES
+from screen_modules.model import Model
+
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_LABELS = {name: CATEGORIES[name] for name in ("basic_syn", "basic_sem", "abstract_syn")} | {"role": ABSTRACT_SEM}
+_EDIT_BY_ERROR = {None: "kept", "editing-term": "editing-term", "filler": "noise", "pause": "noise"}
+_REHEARSED = Mix(templates=2000, look_alikes=1500, chat=2000, repaired=0.4, stumbling=0.45)
+
+
+def read_own(path: Path, encoding: str = "utf-8") -> list[Sentence]:
+    if path.suffix.lower() == ".jsonl":
+        rows = read_set(path)
+        with in_file(path):
+            return [_pair(line, row.text, row.clean) for line, row in enumerate(rows, 1)]
+    with in_file(path), reading.opened(path, encoding) as lines:
+        table = read_table(lines)
+        if "clean" in table.columns:
+            table.needs("text", "clean")
+            return [_pair(line, row["text"], row["clean"]) for line, row in table.rows]
+        table.needs("utterance", "text", "kept")
+        return list(_corrected(table))
+
+
+def _pair(line: int, said: str, meant: str | None) -> Sentence:
+    with at_line(line):
+        if meant is None or not 0 < len(said.split()) <= pairs.LONGEST:
+            raise InputError(f"a pair needs a 'text' of 1 to {pairs.LONGEST} words, and its 'clean' form")
+        if not (sentence := pairs.aligned(unlabelled(said), unlabelled(meant))):
+            raise InputError("'clean' has words that 'text' has not, or in another order; SCREEN only deletes")
+    return sentence
+
+
+def _corrected(table: Table) -> Iterator[Sentence]:
+    for _, group in groupby(table.rows, lambda row: (row[1].get("stream"), row[1]["utterance"])):
+        tokens, kept = [], []
+        for line, row in group:
+            with at_line(line):
+                tokens.append(_token(row))
+                kept.append(_truth(row, "kept"))
+        yield _labelled(tokens, kept)
+
+
+def _token(row: dict[str, str]) -> Token:
+    text = row["text"].removeprefix("'") if row["text"][1:].startswith(FORMULA_STARTS) else row["text"]
+    if len(text.split()) != 1:
+        raise InputError(f"a row's text is one word, and this is {text[:40]!r}")
+    labels = {name: row.get(name, "").lower() or None for name in _LABELS}
+    for name, label in labels.items():
+        if label and label not in _LABELS[name]:
+            raise InputError(f"{label[:40]!r} is no {name}; there are {', '.join(map(str, _LABELS[name]))}")
+    opens = _truth(row, "phrase_start") if row.get("phrase_start") else None
+    return Token(text, labels["basic_syn"], labels["basic_sem"], labels["abstract_syn"], labels["role"], opens)
+
+
+def _truth(row: dict[str, str], column: str) -> bool:
+    if (truth := _TRUTH.get(row[column].lower())) is None:
+        raise InputError(f"{column} is true or false, and not {row[column][:40]!r}")
+    return truth
+
+
+def _labelled(tokens: Sentence, kept: Sequence[bool]) -> Sentence:
+    sentence, previous = [], None
+    for token in pairs.with_edits(tokens, list(kept)):
+        if token.edit == "kept" and token.role:
+            token, previous = token._replace(slot_start=True if token.role != previous else None), token.role
+        sentence.append(token)
+    return sentence
+
+
+def _as_analysed(utterance: Utterance) -> Sentence:
+    slot_starts = {slot.words[0] for slot in utterance.slots}
+    clause_starts = {frame.slots[0].words[0] for frame in utterance.frames[1:]}
+    return [
+        Token(
+            word.text, word.basic_syn, word.basic_sem, word.abstract_syn, word.role, word.phrase_start,
+            word.id in slot_starts, "opening" if word.id in clause_starts else None,
+            _EDIT_BY_ERROR.get(word.error, "reparandum"),
+        )
+        for word in utterance.words
+    ]  # fmt: skip
+
+
+def lessons(model: Model, own: list[Sentence], seed: int, held_out: list[Sentence]) -> tuple[Corpora, Recipe]:
+    """Beside the user's sentences, the model rehearses its own answers on generated ones, lest it forget."""
+    unseen = set(map(fingerprint, held_out))
+    if not (own := [sentence for sentence in own if fingerprint(sentence) not in unseen]):
+        raise InputError("every sentence is held out")
+    generated = Curriculum(Corpora(held_out=unseen), Vocabulary.of(model), Random(seed)).epoch(_REHEARSED)
+    answered = Analyzer(model).pipe(" ".join(token.text for token in turn) for turn in generated)
+    meant = [sentence for one in own if (sentence := [token for token in one if token.edit == "kept"])]
+    times = max(min(800 // len(own), 4), 1)
+    mix = Mix(own=times, rehearsal=0.25, requests=times / 4, repaired=0.5)
+    # What a pair does not label, its training could only disturb.
+    labelled = any(token.role for sentence in own for token in sentence)
+    learners = ("categories", "repairs", "frames") if labelled else ("repairs",)
+    stages = {name: Stage(name, 8, mix, learning_rate=4e-4, weight_decay=0, batch_words=500) for name in learners}
+    corpora = Corpora(own=own, requests=meant, rehearsal=list(map(_as_analysed, answered)), held_out=unseen)
+    return corpora, Recipe(stages, deletion_threshold=model.header.deletion_threshold)

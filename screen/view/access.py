@@ -1,0 +1,47 @@
+"""Who may open the page and the WebSocket."""
+
+import ipaddress
+import secrets
+from dataclasses import dataclass
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+
+@dataclass(frozen=True)
+class Access:
+    token: str | None = None
+    hosts: tuple[str, ...] = ()
+    """The names by which the server may be called, besides localhost."""
+    origins: tuple[str, ...] = ()
+    """The other sites whose pages may call it."""
+
+    @web.middleware
+    async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        # Any site can point a name of its own at this machine, but not an address.
+        if not self._knows(host := _host_name(request)):
+            raise web.HTTPForbidden(
+                text=f"this server is not called {host!r}; start it with --allow-host to allow that\n"
+            )
+        origin = request.headers.get("Origin")
+        if origin and origin.partition("://")[2] != request.host and origin not in self.origins:
+            raise web.HTTPForbidden(
+                text="pages of other sites may not call this server, unless --allow-origin names them\n"
+            )
+        given = request.query.get("token") or request.headers.get("Authorization", "").removeprefix("Bearer ")
+        if self.token and not secrets.compare_digest(given.encode(errors="replace"), self.token.encode()):
+            raise web.HTTPUnauthorized(text="give the token: ?token=..., or the header Authorization: Bearer ...\n")
+        return await handler(request)
+
+    def _knows(self, host: str) -> bool:
+        try:
+            return host in ("localhost", *map(str.lower, self.hosts)) or bool(ipaddress.ip_address(host))
+        except ValueError:
+            return False
+
+
+def _host_name(request: web.Request) -> str:
+    try:
+        return request.url.host or ""
+    except ValueError:
+        return request.host

@@ -1,0 +1,107 @@
+"""The tapped messages that the page can show, and what the page is told of them."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from screen.graph import codec
+from screen.graph.decisions import Decision, Decisions
+from screen.records import Topic
+from screen_broker.tap import Gap, Tapped
+from screen_broker.wire import Hop
+from screen_modules.categories import CATEGORIES, units, width
+from screen_modules.messages import Framed, rows_of
+
+LIVE_BYTES = 100_000_000
+"""How much of a live graph's past is kept: some 15,000 words."""
+_FRAMING_PARTS = ("case-frame", "topic")
+_FIRST_UNITS = [answers.start for answers in units(CATEGORIES).values()]
+
+
+@dataclass(slots=True)
+class Step:
+    """One input's way through the graph."""
+
+    turn: str
+    hops: list[Hop] = field(default_factory=list)
+    touched: range = range(0)
+    """The positions of the words that it decided on."""
+
+
+class History:
+    def __init__(self, most_bytes: float = LIVE_BYTES) -> None:
+        self._most_bytes, self._bytes = most_bytes, 0
+        self._steps: deque[Step] = deque()
+        self._unfinished: dict[str, Step] = {}
+        self.listeners: set[Callable[[Hop | Gap], None]] = set()
+
+    def take(self, tapped: Iterable[Tapped]) -> None:
+        for one in tapped:
+            if isinstance(one, Hop):
+                self._keep(one)
+            if isinstance(one, Gap) or one.sender in _FRAMING_PARTS:
+                for listener in list(self.listeners):
+                    listener(one)
+
+    def past(self) -> list[Hop]:
+        return [hop for step in self._steps for hop in step.hops if hop.sender in _FRAMING_PARTS]
+
+    def decisions(self, turn: str, position: int) -> Iterator[Decision]:
+        """What each module said of one word, and whenever it changed its mind."""
+        decisions, said = Decisions(), dict[str, object]()
+        for step in [step for step in self._steps if step.turn == turn and position in step.touched]:
+            for found in (found for hop in step.hops for found in decisions.of(hop) if found.position == position):
+                if found.module not in said or said[found.module] != found.decision:
+                    said[found.module] = found.decision
+                    yield found
+
+    def _keep(self, hop: Hop) -> None:
+        turn = _turn_of(hop)
+        step = self._unfinished.pop(turn, None)
+        if step is None or step.hops[-1].number != hop.number:
+            self._steps.append(step := Step(turn))
+        self._unfinished[turn] = step
+        step.hops.append(hop)
+        if hop.sender == "case-frame":
+            answer = codec.unpack(hop.body, Framed)
+            step.touched = range(min(answer.slots.start, answer.frames[0].start), answer.path.length)
+        self._bytes += len(hop.body)
+        while self._bytes > self._most_bytes and self._steps[0] is not step:
+            oldest = self._steps.popleft()
+            self._bytes -= sum(len(old.body) for old in oldest.hops)
+            if self._unfinished.get(oldest.turn) is oldest:
+                del self._unfinished[oldest.turn]
+
+
+def _turn_of(hop: Hop) -> str:
+    return f"{hop.client}/{hop.turn}"
+
+
+def update(tapped: Hop | Gap) -> dict[str, Any]:
+    """Each list replaces what the page knows from its `start` on, as the parts' own findings do."""
+    if isinstance(tapped, Gap):
+        return {"type": "gap", "missed": tapped.missed}
+    answer = codec.unpack(tapped.body, Framed)
+    about = {"turn": _turn_of(tapped), "stream": tapped.stream, "time": tapped.time}
+    if answer.topics:
+        rows = rows_of([answer.topics.plausibilities], len(answer.topics.classes))
+        topics = [topic.to_dict() for topic in Topic.of_rows(answer.topics.classes, rows[-1:])]
+        return {"type": "topic", **about, "topics": topics}
+    path, found = answer.path, answer.categories
+    strengths = np.maximum.reduceat(rows_of([found.activations], width(CATEGORIES)), _FIRST_UNITS, 1)
+    labels = zip(*(getattr(found, name) for name in CATEGORIES), strict=True)
+    return {
+        "type": "words",
+        **about,
+        "words": {
+            "start": path.start,
+            "list": list(zip(path.words, labels, strengths.astype(float).round(2).tolist(), strict=True)),
+        },
+        "errors": {"start": answer.corrections.start, "list": answer.corrections.errors},
+        "roles": {"start": answer.slots.start, "list": answer.slots.roles},
+        "frames": [frame.model_dump() for frame in answer.frames],
+        "fixed": path.fixed,
+    }

@@ -1,0 +1,130 @@
+"""The live page in a real browser."""
+
+import json
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.cluster import ROOT, run
+from tests.support.speech import monologue
+from tests.support.viewer import viewing
+
+expect.set_options(timeout=20_000)
+
+REPAIR = "I need a flight to Boston, uh, I mean to Denver."
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_page(viewport={"width": 1280, "height": 640}) as opened:
+        trouble = []
+        opened.on("pageerror", lambda error: trouble.append(error))
+        opened.on("console", lambda message: "Content Security" in message.text and trouble.append(message.text))
+        opened.on("request", lambda request: "127.0.0.1" in request.url or trouble.append(request.url))
+        yield opened
+    assert not trouble
+
+
+@pytest.fixture
+def served(page):
+    with viewing() as address:
+        page.goto(address)
+        yield page
+
+
+def say(page, sentence):
+    page.get_by_label("A sentence").fill(sentence)
+    page.keyboard.press("Enter")
+
+
+def row(page, word):
+    return page.get_by_role("row").filter(has=page.get_by_role("rowheader", name=word, exact=True))
+
+
+def test_a_pasted_sentence_forms_and_is_repaired(served):
+    say(served, REPAIR)
+    expect(served.locator("#meant")).to_have_text("I need a flight to Boston,")
+    expect(served.locator("#meant")).to_have_text("I need a flight to Denver.")
+    expect(row(served, "Boston,")).to_contain_text("✕ repair → to Denver.")
+    expect(row(served, "Boston,").get_by_role("rowheader")).to_have_css("text-decoration-line", "line-through")
+    expect(served.locator("#frames tr").last).to_have_text("loc-toto Denver")
+    expect(served.locator("#topic strong")).to_have_text("travel")
+
+    row(served, "Boston,").get_by_role("rowheader").click()
+    for module in (
+        "CON-SEQU-HYPS",
+        "BAS-SEM-DIS",
+        "LEX-WORD-EQ?",
+        "PHRASE-ERROR?",
+        "GEN-FRAME?",
+        "SLOT-FINDING",
+        "TOPIC",
+    ):
+        expect(served.locator("#messages")).to_contain_text(module)
+    row(served, "Boston,").get_by_role("link").click()
+    expect(served.locator("#row-9")).to_have_attribute("aria-selected", "true")
+
+
+def test_the_keyboard_reaches_everything(served):
+    served.get_by_label("A sentence").wait_for()
+    served.keyboard.press("Tab")
+    served.keyboard.type("to Bostonx")
+    served.keyboard.press("Backspace")
+    served.keyboard.type(" no to Denver\n")
+    expect(served.locator("#meant")).to_have_text("to Denver")
+    for key in ["Tab"] * 5 + ["Home", "ArrowDown", "Enter"]:
+        served.keyboard.press(key)
+    expect(served.locator("#messages")).to_contain_text("About “Boston”")
+    served.keyboard.press("r")
+    expect(served.get_by_role("grid")).to_have_attribute("aria-activedescendant", "row-3")
+
+
+def test_words_and_file_names_stay_text(served):
+    markup = "<img/src=x/onerror=alert(1)>"
+    content = "".join(
+        json.dumps({"word": word, "start": at, "end": at + 0.1}) + "\n" for at, word in enumerate(["see", markup])
+    )
+    served.get_by_label("A sentence").wait_for()
+    served.locator("#file").set_input_files({"name": markup, "mimeType": "text/plain", "buffer": content.encode()})
+    expect(served.locator("#meant")).to_have_text("see")
+    expect(served.locator("#meant")).to_have_text(f"see {markup}")
+    row(served, markup).click()
+    expect(served.locator("#messages")).to_contain_text(markup)
+    expect(served.locator("img")).to_have_count(0)
+
+
+def test_a_bad_file_is_named(served):
+    served.get_by_label("A sentence").wait_for()
+    served.locator("#file").set_input_files({"name": "cut.json", "mimeType": "text/plain", "buffer": b'{"segments": ['})
+    expect(served.get_by_role("status")).to_have_text("cut.json: line 1: the JSON is cut short")
+
+
+def test_an_hour_on_the_graph_is_drawn_with_a_screenful_of_rows(page, cluster):
+    words = monologue(10_000)
+    with viewing("--address", cluster.address) as address:
+        page.goto(address)
+        run("feed", "-", "--address", cluster.address, stdin=" ".join(words))
+        expect(page.get_by_role("grid")).to_have_attribute("aria-rowcount", "10001")
+        expect(page.get_by_role("rowheader").last).to_have_text(words[-1])
+        assert page.get_by_role("row").count() < 40
+        page.get_by_role("grid").press("Home")
+        expect(page.get_by_role("rowheader").first).to_have_text(words[0])
+
+
+def test_a_tap_log_can_be_looked_at_and_replayed(page):
+    with viewing(ROOT / "tests/stored/format-1.taplog") as address:
+        page.goto(address)
+        expect(page.get_by_role("rowheader").first).to_be_visible()
+        expect(page.get_by_label("A sentence")).to_be_hidden()
+        meant = page.locator("#meant").inner_text()
+        page.get_by_role("button", name="Replay").click()
+        expect(page.locator("#meant")).to_have_text(meant)
+        page.get_by_role("rowheader").first.click()
+        expect(page.locator("#messages")).to_contain_text("WORD-ERROR?")
