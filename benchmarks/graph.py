@@ -6,14 +6,18 @@ import tempfile
 import time
 from pathlib import Path
 from random import Random
-from statistics import quantiles
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import click
 
+from benchmarks import floor as idle
+from benchmarks.timing import percentiles
+from screen.graph import codec
 from screen.turns import Turn
+from screen_broker.client import Client
 from screen_broker.security import make_keys
+from screen_modules.messages import Hypotheses
 from tests.support.cluster import Cluster
 from tests.support.speech import SENTENCES, monologue
 
@@ -36,7 +40,7 @@ async def speak(client, seed, seconds, pause, latencies):
             await asyncio.sleep(due - time.monotonic())
             began = time.monotonic()
             await stream.push(word)
-            latencies.append((time.monotonic() - began) * 1000)
+            latencies.append(time.monotonic() - began)
             due += pause
         await stream.end()
 
@@ -47,11 +51,27 @@ async def load(cluster, name, streams, pause, seconds=8):
         began, spent = time.monotonic(), cpu_seconds(cluster.broker)
         await asyncio.gather(*(speak(client, seed, seconds, pause, latencies) for seed in range(streams)))
         elapsed, spent = time.monotonic() - began, cpu_seconds(cluster.broker) - spent
-    cuts = quantiles(latencies, n=100)
+    median, slowest = percentiles(latencies)
     print(
         f"{name}: {len(latencies) / elapsed:,.0f} words/s, "
-        f"median {cuts[49]:.1f} ms, 99th percentile {cuts[98]:.1f} ms; "
+        f"median {median:.1f} ms, 99th percentile {slowest:.1f} ms; "
         f"{len(latencies) / spent:,.0f} words for each second of the broker's CPU"
+    )
+
+
+async def floor(keys):
+    with Cluster([part.name for part in idle.GRAPH], keys, ["--graph", "benchmarks.floor:GRAPH"]) as cluster:
+        await cluster.joined()
+        async with Client(cluster.endpoint) as client:
+            turn, body, durations = client.turn("floor", None), codec.pack(Hypotheses(words=["word"])), []
+            for _ in range(1000):
+                began = time.perf_counter()
+                await turn.exchange(body)
+                durations.append(time.perf_counter() - began)
+    print(
+        "  the floor, five parts that do nothing: median {:.1f} ms, 99th percentile {:.1f} ms".format(
+            *percentiles(durations)
+        )
     )
 
 
@@ -95,16 +115,21 @@ async def memory():
                     report(f"after {done:,} streams")
 
 
+def with_and_without_keys():
+    with tempfile.TemporaryDirectory() as folder:
+        make_keys(Path(folder))
+        for keys in (None, Path(folder)):
+            asyncio.run(speed(keys))
+            asyncio.run(floor(keys))
+
+
 @click.command(help=__doc__)
 @click.argument("what", type=click.Choice(["speed", "memory"]))
 def main(what):
     if what == "memory":
         asyncio.run(memory())
-        return
-    with tempfile.TemporaryDirectory() as keys:
-        make_keys(Path(keys))
-        asyncio.run(speed(None))
-        asyncio.run(speed(Path(keys)))
+    else:
+        with_and_without_keys()
 
 
 if __name__ == "__main__":

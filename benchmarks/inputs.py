@@ -1,13 +1,11 @@
 """Times `analyze` on one hour and on ten hours of speech in several formats, to show that its time is linear."""
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+from benchmarks.timing import process
 from tests.support.speech import monologue
 
 WORDS_AN_HOUR = 10_000
@@ -67,14 +65,9 @@ def main():
             rates = []
             for count in (WORDS_AN_HOUR, 10 * WORDS_AN_HOUR):
                 (path := Path(folder) / "input").write_text(make(monologue(count)), "utf-8")
-                began = time.perf_counter()
-                with subprocess.Popen(
-                    [sys.executable, "-m", "screen", "analyze", path, "--to", to], stdout=subprocess.DEVNULL
-                ) as process:
-                    _, status, usage = os.wait4(process.pid, 0)
-                assert status == 0
-                rates.append(f"{time.perf_counter() - began:.1f} s")
-            print(f"| {name} | {' | '.join(rates)} | {usage.ru_maxrss / 1000:.0f} MB |", flush=True)
+                seconds, megabytes = process([sys.executable, "-m", "screen", "analyze", path, "--to", to])
+                rates.append(f"{seconds:.1f} s")
+            print(f"| {name} | {' | '.join(rates)} | {megabytes:.0f} MB |", flush=True)
 
 
 if __name__ == "__main__":

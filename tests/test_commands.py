@@ -185,4 +185,6 @@ def test_evaluate_scores_each_kind_of_label(tmp_path):
         {"set": "set.jsonl", "utterances": 3, "clean_exact": 0.5}
         | {"edits_precision": 1.0, "edits_recall": 0.5, "edits_f1": 0.6667}
         | {"roles_precision": 1.0, "roles_recall": 1.0, "roles_f1": 1.0}
+        | {"edits_f1_after_0": 0.0, **{f"edits_f1_after_{delay}": 0.6667 for delay in (1, 2, 4)}}
+        | {"words_to_detection": 0.0, "changes_a_word": 0.3333, "undone_changes_a_word": 0.0}
     ]

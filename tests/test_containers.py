@@ -10,6 +10,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import aiohttp
 import pytest
 
 import screen
@@ -88,17 +89,17 @@ def compose(base_image, tmp_path_factory):
         compose("cp", "broker:/keys", compose.keys)
         yield compose
     finally:
-        compose("down", "--volumes", "--rmi", "all")
+        compose("--profile", "topic", "down", "--volumes", "--rmi", "all")
 
 
 def test_the_containers_are_healthy_unprivileged_and_published_on_loopback_only(compose):
-    for service in ("broker", *PARTS):
+    for service in ("broker", "view", *PARTS):
         (container,) = compose.inspect(service)
         assert container["State"]["Health"]["Status"] == "healthy"
         assert container["Config"]["User"] == "10001"
         assert container["HostConfig"]["RestartPolicy"]["Name"] == "unless-stopped"
         published = [port["HostIp"] for ports in container["HostConfig"]["PortBindings"].values() for port in ports]
-        assert published == (["127.0.0.1"] if service == "broker" else [])
+        assert published == (["127.0.0.1"] if service in ("broker", "view") else [])
 
 
 def test_the_host_feeds_and_taps_with_keys_of_its_own_user(compose):
@@ -113,6 +114,16 @@ def test_the_host_feeds_and_taps_with_keys_of_its_own_user(compose):
         assert json.loads(tap.stdout.readline())["word"] == "to"
         tap.terminate()
     assert "no broker answers" in run("status", "--address", compose.address).stderr
+
+
+async def test_the_page_is_a_service_behind_its_token(compose):
+    token = compose("logs", "view").split("?token=")[-1].strip()
+    async with aiohttp.ClientSession(f"http://127.0.0.1:{compose.view_port}") as http:
+        async with http.get("/") as answer:
+            assert answer.status == 401
+        async with http.ws_connect("/stream", params={"token": token}) as stream:
+            await stream.send_json({"word": "hello"})
+            assert (await stream.receive_json())["word"]["text"] == "hello"
 
 
 async def test_streams_live_through_scaling_kills_and_a_cut_network(analyzer, compose):
@@ -149,8 +160,10 @@ async def test_streams_live_through_scaling_kills_and_a_cut_network(analyzer, co
         await asyncio.gather(disturbing, *(talk(client, seed) for seed in range(6)))
 
 
-async def test_the_model_can_come_from_a_mounted_folder(compose, timid_model):
+async def test_the_model_can_come_from_a_mounted_folder_and_a_sixth_worker_adds_topics(compose, timid_model):
     Path(timid_model.parent).chmod(0o755)
-    compose("up", "--detach", "--wait", SCREEN_MODEL_FOLDER=str(timid_model.parent), SCREEN_MODEL="/models/timid.npz")
+    mounted = {"SCREEN_MODEL_FOLDER": str(timid_model.parent), "SCREEN_MODEL": "/models/timid.npz"}
+    compose("--profile", "topic", "up", "--detach", "--wait", **mounted, SCREEN_TOPICS="clinc")
     async with screen.connect(compose.address, keys=compose.keys) as client:
         assert await client.clean("to Boston no to Denver") == "to Boston no to Denver"
+        assert (await client.analyze("book me a flight to Denver")).topic.classes == ["travel"]

@@ -23,7 +23,7 @@ def test_a_saved_model_is_the_same_file(analyzer):
 
 
 def test_the_shipped_models_fit_in_30_megabytes():
-    assert 0 < sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 30_000_000
+    assert 0 < sum(path.stat().st_size for path in SHIPPED.rglob("*.npz")) <= 30_000_000
 
 
 @pytest.mark.parametrize(

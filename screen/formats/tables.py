@@ -1,6 +1,7 @@
 """Tables with a header, as spreadsheets save them: cut at tabs, commas or semicolons."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ FORMULA_STARTS = ("=", "+", "-", "@", "'")
 """A cell that starts with one of these is written behind an apostrophe, so that no spreadsheet runs it."""
 
 _DELIMITERS = "\t;,"
+_LINES_ABOVE_HEADER = 50
+_TWO_CELLS = re.compile(r"[\w\"] ?[\t;,]+ ?\"?\w")
 
 
 class Table(NamedTuple):
@@ -29,9 +32,11 @@ class Table(NamedTuple):
 
 def read_table(lines: Iterable[str]) -> Table:
     listed = list(lines)
-    header = next((line for line in listed if line.strip(f"{_DELIMITERS} \r\n")), "")
-    delimiter = next((mark for mark in _DELIMITERS if mark in header), "\t")
-    rows = [(line, cells) for line, cells in _cut(listed, delimiter) if any(cells)]
+    filled = [at for at, line in enumerate(listed[:_LINES_ABOVE_HEADER]) if line.strip(f'{_DELIMITERS}" \r\n')] or [0]
+    # A title, or Excel's "sep=;", has one cell.
+    first = next((at for at in filled if _TWO_CELLS.search(listed[at])), filled[0])
+    delimiter = next((mark for mark in _DELIMITERS if listed and mark in listed[first]), "\t")
+    rows = [(line, cells) for line, cells in _cut([""] * first + listed[first:], delimiter) if any(cells)]
     if len(rows) < 2:
         raise InputError("has no rows below its header" if rows else "is empty")
     columns = [name.lower() for name in rows[0][1]]

@@ -8,6 +8,7 @@ from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, AgentSession, llm, stt
 from livekit.agents.voice.io import AudioInput
 
 from screen.adapters.livekit import ScreenAgent
+from tests.support.manual import blocks
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::ResourceWarning")
 
@@ -108,3 +109,9 @@ async def test_words_pass_unchanged_when_the_graph_is_out_of_reach(dead_address,
     assert (await asked(agent, ["um for two", "no three"]))[0][-1] == "um for two no three"
     assert "pass through unchanged" in caplog.text
     assert agent.utterance is None
+
+
+async def test_the_manuals_example(capsys):
+    exec(*blocks("adapters.md", "python livekit"), example := {})
+    assert (await asked(example["Host"](), ["a table for two", "no three"]))[0][-1] == "a table for three"
+    assert "a table for three [Slot(" in capsys.readouterr().out

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.cluster import ROOT, run
+from tests.support.manual import blocks
 from tests.support.speech import monologue
 from tests.support.viewer import viewing
 
@@ -98,6 +99,13 @@ def test_words_and_file_names_stay_text(served):
     row(served, markup).click()
     expect(served.locator("#messages")).to_contain_text(markup)
     expect(served.locator("img")).to_have_count(0)
+
+
+def test_the_manuals_script_works_in_a_browser(served):
+    (script,) = blocks("view.md", "js")
+    with served.expect_console_message() as logged:
+        served.evaluate(f"() => {{ {script.replace('127.0.0.1:5571', served.url.split('/')[2])} }}")
+    assert logged.value.text == "to Denver"
 
 
 def test_a_bad_file_is_named(served):

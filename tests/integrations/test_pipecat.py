@@ -1,5 +1,7 @@
 """The processor in a real pipeline, before Pipecat's own aggregator."""
 
+from types import SimpleNamespace
+
 import pytest
 from pipecat.frames.frames import (
     InterimTranscriptionFrame,
@@ -11,12 +13,14 @@ from pipecat.frames.frames import (
 from pipecat.pipeline.pipeline import Pipeline
 from pipecat.processors.aggregators.llm_context import LLMContext
 from pipecat.processors.aggregators.llm_response_universal import LLMContextAggregatorPair, LLMUserAggregatorParams
+from pipecat.processors.filters.identity_filter import IdentityFilter
 from pipecat.processors.frame_processor import FrameProcessor
 from pipecat.tests.utils import SleepFrame, run_test
 from pipecat.transcriptions.language import Language
 from pipecat.turns.user_turn_strategies import ExternalUserTurnStrategies
 
 from screen.adapters.pipecat import ScreenProcessor
+from tests.support.manual import blocks
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -39,7 +43,7 @@ def final(text, user="caller", **fields):
     return TranscriptionFrame(text, user, "", **fields)
 
 
-async def asked(processor, *turns, pause=0.3):
+async def asked(processor, *turns, build=None):
     params = LLMUserAggregatorParams(user_turn_strategies=ExternalUserTurnStrategies())
     model, frames = LanguageModel(), []
     for turn in turns:
@@ -48,11 +52,12 @@ async def asked(processor, *turns, pause=0.3):
             UserStartedSpeakingFrame(),
             SleepFrame(0.05),
             *finals,
-            SleepFrame(pause),
+            SleepFrame(0.3),
             UserStoppedSpeakingFrame(),
             SleepFrame(0.3),
         ]
-    pipeline = Pipeline([processor, LLMContextAggregatorPair(LLMContext(), user_params=params).user(), model])
+    aggregators = LLMContextAggregatorPair(LLMContext(), user_params=params)
+    pipeline = build(aggregators, model) if build else Pipeline([processor, aggregators.user(), model])
     await run_test(pipeline, frames_to_send=frames, start_timeout=20)
     return model.asked
 
@@ -100,3 +105,14 @@ async def test_words_pass_unchanged_when_the_graph_is_out_of_reach(dead_address,
     assert await asked(processor, ["um for two", "no three"], ["the the end"]) == ["um for two no three", "the the end"]
     assert "pass through unchanged" in caplog.text
     assert "three" not in caplog.text
+
+
+async def test_the_manuals_example(capsys):
+    exec(*blocks("adapters.md", "python pipecat"), example := {})
+
+    def build(aggregators, model):
+        transport = SimpleNamespace(input=IdentityFilter, output=IdentityFilter)
+        return example["pipeline"](transport, IdentityFilter(), aggregators, model, IdentityFilter())
+
+    assert await asked(None, ["a table for two", "no three"], build=build) == ["a table for three"]
+    assert "a table for three [Slot(" in capsys.readouterr().out

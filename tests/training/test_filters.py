@@ -18,6 +18,7 @@ from screen.filtering.vectors import learn_vectors
 from screen_modules.topic.model import TopicHeader, TopicModel
 from screen_modules.topic.significance import Significance
 from tests.support.cluster import run
+from tests.support.manual import assert_runs, blocks
 
 WORDS = {
     "music": "symphony opera violin melody jazz Orgelmusik",
@@ -104,3 +105,8 @@ def test_the_commands_train_score_and_run_the_experiment(tmp_path):
     table = run("filter", "experiment", "titles.csv", "titles.csv", "--runs", 1, cwd=tmp_path).stdout.splitlines()
     assert table[2].startswith("| plausibility network | 0.0% |")
     assert (tmp_path / "experiment.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_manuals_example_runs(tmp_path):
+    assert_runs(*blocks("filter.md", "python filter"), tmp_path)
+    assert screen.Filter(tmp_path / "tickets.npz").classes == ["billing", "bug"]
