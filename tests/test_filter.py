@@ -87,7 +87,7 @@ def test_evaluate_tells_known_classes_from_others(tmp_path):
         ("", "is empty"),
         ("class\ttext\na\tone\n", "has no column 'label'; its first line names 'class', 'text'"),
         ("label,text\na,one\n,two\n", "line 3: its label is empty"),
-        ("label,text\na,one\na,two\n", "two classes or more, and every label is 'a'"),
+        ("A title\n\nlabel,text\na,one\nA,two\na,three\n", "two classes or more, and every label is 'a'"),
         ("label,text\na,one, two\nb,three\n", "line 2: has 3 cells"),
         ('label,text\na,"one\nb,two\n', "line 2: unexpected end of data"),
     ],

@@ -29,8 +29,8 @@ def test_the_networks_have_the_shapes_of_table_3(name):
 
 
 def test_it_analyses_the_papers_example(paper):
-    utterance = paper.analyze("a train from Boston to Denver at Monday [mm] · at Monday morning")
-    assert utterance.clean == "a train from Boston to Denver at Monday morning"
+    utterance = paper.analyze("a train · from Regensburg to Dortmund · at Monday [mm] [ts] [u] · at Monday · morning")
+    assert utterance.clean == "a train from Regensburg to Dortmund at Monday morning"
     assert [slot.role for slot in utterance.slots][-3:] == ["loc-from", "loc-to", "time-at"]
     assert paper.clean("the the track") == "the track"
 

@@ -17,7 +17,7 @@ _TWO_CELLS = re.compile(r"[\w\"] ?[\t;,]+ ?\"?\w")
 
 class Table(NamedTuple):
     columns: list[str]
-    """In lower case."""
+    """As `column_name` gives them."""
     rows: list[tuple[int, dict[str, str]]]
     """Each row that is not empty, with the number of its line."""
 
@@ -30,16 +30,20 @@ class Table(NamedTuple):
                 raise InputError(f"has two columns named {column!r}")
 
 
+def column_name(written: str) -> str:
+    return "_".join(written.lower().split())
+
+
 def read_table(lines: Iterable[str]) -> Table:
-    listed = list(lines)
+    listed = list(lines) or [""]
     filled = [at for at, line in enumerate(listed[:_LINES_ABOVE_HEADER]) if line.strip(f'{_DELIMITERS}" \r\n')] or [0]
     # A title, or Excel's "sep=;", has one cell.
     first = next((at for at in filled if _TWO_CELLS.search(listed[at])), filled[0])
-    delimiter = next((mark for mark in _DELIMITERS if listed and mark in listed[first]), "\t")
+    delimiter = next((mark for mark in _DELIMITERS if mark in listed[first]), "\t")
     rows = [(line, cells) for line, cells in _cut([""] * first + listed[first:], delimiter) if any(cells)]
     if len(rows) < 2:
         raise InputError("has no rows below its header" if rows else "is empty")
-    columns = [name.lower() for name in rows[0][1]]
+    columns = [column_name(name) for name in rows[0][1]]
     for line, cells in rows:
         if any(cells[len(columns) :]):
             raise InputError(f"line {line}: has {len(cells)} cells, and the header has {len(columns)}")

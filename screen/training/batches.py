@@ -120,7 +120,8 @@ def _is_marker(token: Token) -> bool | None:
     """Only conversations have their markers labelled. Elsewhere we know just the words that never are one."""
     if token.edit != "kept":
         return None
-    return token.marker if token.marker or token.spontaneous or spell(token.text).key not in WORDS["marker"] else None
+    may_be_one = WORDS["marker-in-talk"] if token.basic_syn else WORDS["marker"]
+    return token.marker if token.marker or token.spontaneous or spell(token.text).key not in may_be_one else None
 
 
 def _without_fragments(turn: Sentence) -> Sentence:

@@ -22,8 +22,13 @@ class Curriculum:
         self._requests = [vocabulary.with_values(sentence) for sentence in corpora.requests]
         self._treebanks = [vocabulary.with_values(sentence) for sentence in corpora.treebanks]
         written = [*corpora.atis, *corpora.sgd, *self._requests, *self._generated(REQUESTS, _SPARE_SENTENCES)]
+        real = [*corpora.atis, *corpora.sgd, *corpora.requests * 3, *filter(is_fluent, corpora.treebanks)]
+        self._recurring = [sentence for sentence in real if len(sentence) < 30 and _has_a_word_twice(sentence)]
         self._in_writing = Disfluencies(written, corpora.corrections, vocabulary, random)
-        spoken = [*filter(is_fluent, corpora.conversations)] or self._generated(CHAT, _SPARE_SENTENCES)
+        spoken = [*filter(is_fluent, corpora.conversations)] or [
+            *filter(is_fluent, corpora.transcripts * 3),
+            *self._generated(CHAT, _SPARE_SENTENCES),
+        ]
         self._in_talk = Disfluencies(list(map(vocabulary.with_values, spoken[::3])), [], vocabulary, random)
 
     def epoch(self, mix: Mix) -> list[Sentence]:
@@ -39,9 +44,14 @@ class Curriculum:
                 return self._maybe(0.3, slips.reworded, sentence)
             return self._maybe(mix.stumbling * min(len(sentence) / 10, 1.5), slips.stumbles.spontaneous, sentence)
 
-        chat = [self._maybe(0.3, slips.asides.with_a_marker, one) for one in self._generated(CHAT, mix.chat)]
-        chat = [self._maybe(0.25, slips.asides.hesitant, varied(one)) for one in chat]
-        chat = [[token._replace(spontaneous=True) for token in one] for one in chat if self._is_unseen(one)]
+        def said_aloud(sentence: Sentence) -> Sentence:
+            sentence = self._maybe(0.08, slips.stumbles.left_unfinished, self._maybe(0.7, slips.reworded, sentence))
+            for _ in range(1 + len(sentence) // 12):
+                sentence = self._maybe(0.2, slips.asides.with_a_marker, sentence)
+            return self._maybe(0.3, slips.asides.hesitant, varied(sentence))
+
+        chat = self._sample(corpora.transcripts, mix.transcripts) + self._generated(CHAT, mix.chat)
+        chat = list(filter(self._is_unseen, map(said_aloud, chat)))
         # The sentences of these corpora are in the order of the conversation.
         conversations = list(map(varied, corpora.conversations)) if mix.conversations else []
         spoken = [(conversations, mix.conversations), (corpora.trees, mix.trees), (chat, 1)]
@@ -63,6 +73,8 @@ class Curriculum:
         ]
         fluent = [self._maybe(0.05 * mix.repaired, slips.asides.with_a_marker, sentence) for sentence in fluent]
         said = [self._maybe(mix.repaired, slips.repaired, sentence) for sentence in fluent]
+        said += map(slips.echoing, self._random.choices(self._requests * 3 + corpora.sgd, k=mix.echoes))
+        said += self._sample(self._recurring, mix.recurring)
         said += [self._maybe(0.12, with_a_stutter, one) for one in self._generated(LOOK_ALIKES, mix.look_alikes)]
         for sentence in self._sample(corpora.corrections, mix.corrections):
             meant = [token for token in sentence if token.edit == "kept"]
@@ -97,6 +109,11 @@ class Curriculum:
                 turns.append(list(sentence))
                 joins = self._random.choice([1, 1, 2, 3, 8]) if self._random.random() < joining / 2 else 0
         return turns
+
+
+def _has_a_word_twice(sentence: Sentence) -> bool:
+    words = keys(sentence)
+    return any(word in words[at + 1 : at + 7] for at, word in enumerate(words) if word != "the")
 
 
 def _ended(sentence: Sentence) -> Sentence:

@@ -1,15 +1,15 @@
 """Makes fluent sentences disfluent, with the labels that undo it."""
 
 from collections import defaultdict
-from itertools import groupby, takewhile
+from itertools import groupby, permutations, takewhile
 from random import Random
 
 from screen.training.asides import Asides
-from screen.training.sentences import Sentence, keys
+from screen.training.sentences import Sentence, Token, keys
 from screen.training.stumbles import Stumble, Stumbles
 from screen.training.templates import EDITING_TERMS, RESTART_TERMS
 from screen.training.vocabulary import Vocabulary
-from screen_modules.spelling import spell
+from screen_modules.spelling import spell, split
 
 _LONGEST_REPARANDUM = 12
 
@@ -44,8 +44,8 @@ class Disfluencies:
         """The sentence with one slip and its repair."""
         stumbles = self.stumbles
         shares: dict[Stumble, float] = {
-            stumbles.repetition: 5, stumbles.wrong_turn: 3, stumbles.fragment: 3.5, stumbles.omission: 1.5,
-            self._wrong_value: 10, self._restart: 2,
+            stumbles.repetition: 5, stumbles.wrong_turn: 1.8, stumbles.fragment: 3.5, stumbles.omission: 1,
+            stumbles.wrong_preposition: 1, self._wrong_value: 10, self._restart: 2,
         }  # fmt: skip
         (slip,) = self._random.choices(list(shares), list(shares.values()))
         anywhere = slip != stumbles.wrong_turn and self.asides.chance(0.7)
@@ -64,6 +64,21 @@ class Disfluencies:
             else token
             for token in sentence
         ]
+
+    def echoing(self, sentence: Sentence) -> Sentence:
+        """Still fluent, with one word in the place of another like it: to say a word again is not yet to repair it."""
+        words = keys(sentence)
+        content = [at for at, word in enumerate(words) if self._words.kind(word) not in (None, "numeral")]
+        pairs = [
+            (one, other)
+            for one, other in permutations(content[:8], 2)
+            if 1 < abs(one - other) < 8 and self._words.are_alike(words[one], words[other])
+        ]
+        if not pairs:
+            return sentence
+        source, target = self._random.choice(pairs)
+        before, _, after = split(sentence[target].text)
+        return [*sentence[:target], Token(before + words[source] + after), *sentence[target + 1 :]]
 
     def after_a_false_start(self, question: Sentence) -> Sentence:
         """With the opening that the writer of another question gave up."""

@@ -11,7 +11,7 @@ from screen_modules.categories import NO_YES, REPAIRS, Outputs, units
 
 _BY_DELAY = {0: 0.05, 1: 0.05, 3: 0.1, -1: 1.0}
 """The last decision counts most, but the early ones are shown to users too."""
-_EAGERNESS = 0.55
+_EAGERNESS = 0.8
 """In log odds. Most look-alikes of a repair in conversation are repairs; in a request, a lost word costs more."""
 _TRUST_IN_TEACHER = 0.6
 

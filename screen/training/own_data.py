@@ -50,10 +50,13 @@ def _pair(line: int, said: str, meant: str | None) -> Sentence:
 
 
 def _corrected(table: Table) -> Iterator[Sentence]:
-    for _, group in groupby(table.rows, lambda row: (row[1].get("stream"), row[1]["utterance"])):
-        tokens, kept = [], []
+    for _, group in groupby(table.rows, lambda row: row[1]["utterance"]):
+        tokens, kept, last_id = [], [], -1
         for line, row in group:
             with at_line(line):
+                _number(row, "utterance")
+                if row.get("id") and last_id >= (last_id := _number(row, "id")):
+                    raise InputError("the words are out of order; sort the rows by utterance and id")
                 tokens.append(_token(row))
                 kept.append(_truth(row, "kept"))
         yield _labelled(tokens, kept)
@@ -69,6 +72,12 @@ def _token(row: dict[str, str]) -> Token:
             raise InputError(f"{label[:40]!r} is no {name}; there are {', '.join(map(str, _LABELS[name]))}")
     opens = _truth(row, "phrase_start") if row.get("phrase_start") else None
     return Token(text, labels["basic_syn"], labels["basic_sem"], labels["abstract_syn"], labels["role"], opens)
+
+
+def _number(row: dict[str, str], column: str) -> int:
+    if not (row[column].isascii() and row[column].isdecimal() and len(row[column]) < 20):
+        raise InputError(f"{column} is a whole number, and not {row[column][:40]!r}")
+    return int(row[column])
 
 
 def _truth(row: dict[str, str], column: str) -> bool:

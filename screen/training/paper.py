@@ -14,7 +14,6 @@ from screen_modules.networks.cascade import READS
 
 _HIDDEN = {"phrase_start": 7}
 _EQUALITY_HIDDEN = {"basic_syn": 8, "basic_sem": 8, "abstract_syn": 7, "abstract_sem": 7}
-_FALSE_ALARM_COST = 3.0
 
 
 class Elman(nn.Module):
@@ -84,12 +83,9 @@ class NeighbourCorrection(nn.ModuleDict):
                 )
                 verdicts.append(scores.detach().softmax(1)[:, 1])
                 loss = loss + self._equality_loss(name, categories[batch.present.flatten(), COMPARED[name]])
-            # A word counts as repaired by its neighbour only if that neighbour stays.
-            wrong = repaired[earlier] & ~repaired[later]
-            if level == "phrase_error":
-                wrong &= repaired[phrase_start]
+            wrong = repaired[earlier] & (repaired[phrase_start] | (level == "word_error"))
             errors = functional.cross_entropy(self[level](torch.stack(verdicts, 1)), wrong.long(), reduction="none")
-            loss = loss + (errors * torch.where(wrong, 1, _FALSE_ALARM_COST) * counted).sum() / max(len(later), 1)
+            loss = loss + (errors * counted).sum() / max(len(later), 1)
         return loss
 
     def _equality_loss(self, name: str, activations: Tensor) -> Tensor:

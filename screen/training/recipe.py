@@ -12,6 +12,7 @@ class Mix:
     conversations: float = 0
     trees: float = 0
     treebanks: float = 0
+    transcripts: float = 0
     atis: float = 0
     sgd: float = 0
     requests: float = 0
@@ -21,6 +22,10 @@ class Mix:
     templates: int = 0
     look_alikes: int = 0
     """Fluent sentences that look like repairs."""
+    echoes: int = 0
+    """Fluent requests in which a word is made to come twice."""
+    recurring: float = 0
+    """The written sentences in which one does by itself."""
     chat: int = 0
     repaired: float = 0
     """The share of the written sentences that get a slip and its repair."""
@@ -57,38 +62,40 @@ class Recipe:
 
 _LABELLED = Mix(trees=1, treebanks=1.5, atis=4, sgd=0.4, templates=13_000, repaired=0.25)
 _REPAIRS = Mix(
-    conversations=1, treebanks=0.4, atis=0.4, sgd=0.2, requests=2, corrections=2.5,
-    templates=8000, look_alikes=9000, repaired=0.4, stumbling=0.04,
+    conversations=1, treebanks=0.3, atis=0.4, sgd=0.2, requests=2, corrections=2.5,
+    templates=8000, look_alikes=12_000, echoes=15_000, recurring=1, repaired=0.4, stumbling=0.04,
 )  # fmt: skip
 _CATEGORIES = replace(_LABELLED, conversations=0.4, requests=0.7, look_alikes=2000, corrections=0.5)
 _FRAMES = replace(_LABELLED, conversations=0.2, look_alikes=1300)
 
-_PAPER = Recipe(
-    {
-        "categories": Stage("categories", 30, Mix(atis=1), 1e-2, 0, batch_words=500),
-        "repairs": Stage("repairs", 10, Mix(atis=1, repaired=0.5), 2e-2, 0, batch_words=500),
-        "frames": Stage("frames", 10, Mix(atis=1, repaired=0.2), 1e-2, 0, batch_words=500),
-    },
-    architecture="paper",
-)
+
+def _paper(times: int, sentences: int | None = None) -> Recipe:
+    """An epoch goes so many times through the sentences of ATIS."""
+    epochs_and_repairs = {"categories": (24, 0.2), "repairs": (8, 0.7), "frames": (8, 0.2)}
+    stages = {
+        name: Stage(name, epochs, Mix(atis=times, repaired=repaired), 1e-2, weight_decay=0, batch_words=500)
+        for name, (epochs, repaired) in epochs_and_repairs.items()
+    }
+    return Recipe(stages, architecture="paper", atis_sentences=sentences)
+
 
 RECIPES = {
     "default": Recipe(
         {
             "categories": Stage("categories", 10, _CATEGORIES),
             "repairs": Stage("repairs", 22, _REPAIRS),
-            "distillation": Stage("repairs", 14, _REPAIRS, 2e-3, taught=True),
+            "distillation": Stage("repairs", 16, _REPAIRS, 2e-3, taught=True),
             "frames": Stage("frames", 8, _FRAMES),
         }
     ),
     "open": Recipe(
         {
             "categories": Stage("categories", 8, replace(_CATEGORIES, treebanks=3, sgd=0.3, chat=6000, stumbling=0.4)),
-            "repairs": Stage("repairs", 12, replace(_REPAIRS, treebanks=1, chat=25_000, stumbling=0.45)),
+            "repairs": Stage("repairs", 18, replace(_REPAIRS, treebanks=1, transcripts=6, chat=14_000, stumbling=0.3)),
             "frames": Stage("frames", 6, replace(_FRAMES, treebanks=3, chat=5000, stumbling=0.3)),
         },
         commercial=True,
     ),
-    "paper": _PAPER,
-    "paper-37": replace(_PAPER.shortened(300), atis_sentences=37),
+    "paper": _paper(1),
+    "paper-37": _paper(20, sentences=37),
 }

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from random import Random
 
 from screen.training.asides import ASIDE, Asides
-from screen.training.sentences import Sentence, Token, keys
+from screen.training.sentences import Sentence, Token, is_fluent, keys
 from screen.training.templates import RESUMING_TERMS
 from screen.training.vocabulary import Vocabulary
 from screen_modules.spelling import spell, split
@@ -14,6 +14,7 @@ _MEANT_TWICE = ("very", "really", "had", "that")
 _OPENERS = {"and", "but", "so", "well", "oh", "yeah", "because", "then", "hey", "please", "okay"}
 _SUBJECTS = {"i", "we", "you", "he", "she", "they", "it", "that", "there"}
 _CLITICS = {"i": "'m 've", "we": "'re 've", "you": "'re", "they": "'re 've"}
+_CONFUSED = {"in": "at on", "at": "in on", "on": "in at", "to": "for with", "for": "to with"}
 _MOST_CONTINUATIONS = 5000
 
 Stumble = Callable[[Sentence, int], Sentence]
@@ -33,11 +34,17 @@ class Stumbles:
     def spontaneous(self, sentence: Sentence) -> Sentence:
         """With slips as they fall in conversation: mostly where a clause or a phrase opens."""
         shares: dict[Stumble, float] = {
-            self.repetition: 9, self.wrong_turn: 9, self._contraction: 1.5, self.omission: 0.7, self.fragment: 0.7,
+            self.repetition: 12, self.wrong_turn: 7, self._contraction: 1.5, self.omission: 0.4, self.fragment: 0.7,
         }  # fmt: skip
         for _ in range(self._random.choice([1, 1, 1, 2, 2, 3][: 2 + len(sentence) // 3])):
             sentence = self._random.choices(list(shares), list(shares.values()))[0](sentence, self.place(sentence))
         return sentence
+
+    def left_unfinished(self, sentence: Sentence) -> Sentence:
+        """What nothing replaces is not taken back."""
+        if len(sentence) < 4 or not is_fluent(sentence):
+            return sentence
+        return sentence[: self._random.randrange(2, len(sentence))] + self._asides.hesitation(0.5)
 
     def place(self, sentence: Sentence) -> int:
         odds = [
@@ -60,7 +67,7 @@ class Stumbles:
         if spelled or all(self._words.is_numeral(word) or word in _MEANT_TWICE for word in words):
             return sentence
         between = self._between()
-        if len(repeated) == 1 and repeated[0].basic_sem == "location":
+        if len(words) == 1 and (repeated[0].basic_sem == "location" or self._words.may_be_a_name(words[0])):
             between = self._asides.filler()
         again = self._asides.taken_back(repeated, between) * self._random.choice([1] * 16 + [2, 2, 2, 3])
         return sentence[:at] + again + sentence[at:]
@@ -70,10 +77,8 @@ class Stumbles:
         meant = sentence[at : at + self._random.choice([3, 3, 4, 5, 6])]
         if len(meant) < 3 or any(map(self._words.is_numeral, keys(meant))):
             return sentence
-        missed = self._random.randrange(len(meant) - 1)
+        missed = self._random.randrange(1, len(meant) - 1)
         first_try = meant[:missed] + meant[min(missed + self._random.choice([1, 1, 2]), len(meant) - 1) :]
-        if not missed and len(first_try) < 2:
-            return sentence
         return sentence[:at] + self._asides.taken_back(first_try, self._between(0.5)) + sentence[at:]
 
     def fragment(self, sentence: Sentence, at: int) -> Sentence:
@@ -82,12 +87,22 @@ class Stumbles:
             return sentence
         retraced = max(0, at - self._random.choice([0, 0, 0, 1, 1, 2]))
         piece = word[: self._random.randint(1, max(len(word) - 2, 2))]
-        # Written without a hyphen, the "to" of "to today" is a word like any other.
-        if self._words.is_function_word(piece.lower()) or self._asides.chance(0.35):
+        # Written without a hyphen, the "to" of "to today" is a word like any other, and one letter is an initial.
+        if len(piece) == 1 or self._words.is_function_word(piece.lower()) or self._asides.chance(0.35):
             piece = self._random.choice([f"{piece}-"] * 3 + [f"[{word[0].lower()}]"])
         slip = self._asides.taken_back(sentence[retraced : at + 1], self._asides.hesitation(0.25))
         slip[at - retraced] = ASIDE._replace(text=piece, basic_syn=None, edit="reparandum")
         return sentence[:retraced] + slip * self._random.choice([1] * 7 + [2]) + sentence[retraced:]
+
+    def wrong_preposition(self, sentence: Sentence, _: int) -> Sentence:
+        """After a noun, where "in at" cannot be the "in" of "check in" and then an "at"."""
+        words = keys(sentence)
+        places = [at for at in range(1, len(words) - 1) if words[at] in _CONFUSED and self._words.kind(words[at - 1])]
+        if not places:
+            return sentence
+        at = self._random.choice(places)
+        wrong = sentence[at]._replace(text=self._random.choice(_CONFUSED[words[at]].split()))
+        return sentence[:at] + self._asides.taken_back([wrong], self._between()) + sentence[at:]
 
     def wrong_turn(self, sentence: Sentence, at: int) -> Sentence:
         """The speaker goes on as another sentence does after the same word, breaks off, and goes back."""
@@ -99,7 +114,7 @@ class Stumbles:
             length = self._random.choice([1, 1, 1, 2, 2, 3, 4]) if opens or retraced else 1
             wrong = [Token(token.text, token.basic_syn, token.basic_sem) for token in other[start:-1][:length]]
             if wrong and self._is_plainly_given_up(keys(wrong), _key(sentence, turn), opens or turn > at):
-                slip = self._asides.taken_back(sentence[at:turn] + wrong, self._between())
+                slip = self._asides.taken_back(sentence[at:turn] + wrong, self._between(0.4))
                 return sentence[:at] + slip + sentence[at:]
         return sentence
 

@@ -40,6 +40,11 @@ class Vocabulary:
     def is_function_word(self, key: str) -> bool:
         return bool(self._bits(key) & _FUNCTION_WORD)
 
+    def may_be_a_name(self, key: str) -> bool:
+        entry = self.entries.find(key)
+        is_rare = not 0 < entry < len(self.counts) or self.counts[entry] < _MIN_COUNT
+        return is_rare or self._bits(key) & _SEMANTIC == _BITS["location"]
+
     def are_alike(self, one: str, other: str) -> bool:
         return bool(self._bits(one) & self._bits(other) & ~_SEMANTIC)
 

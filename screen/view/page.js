@@ -61,6 +61,7 @@ async function showMessages({ turn, index }) {
   const rows = (await answer.json()).map((found) => [found.module, shown(found), found.activation?.toFixed(2) ?? ""]);
   const about = element("p", {}, `About “${turn.text(index)}”, in the order said:`);
   byId("messages").replaceChildren(...(rows.length ? [about, table(rows)] : ["The messages about this word are no longer kept."]));
+  about.scrollIntoView({ block: "nearest" });
 }
 
 function choose(name) {

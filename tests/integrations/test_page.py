@@ -120,7 +120,7 @@ def test_an_hour_on_the_graph_is_drawn_with_a_screenful_of_rows(page, cluster):
         page.goto(address)
         run("feed", "-", "--address", cluster.address, stdin=" ".join(words))
         expect(page.get_by_role("grid")).to_have_attribute("aria-rowcount", "10001")
-        expect(page.get_by_role("rowheader").last).to_have_text(words[-1])
+        expect(page.locator(".word").last).to_have_text(words[-1])
         assert page.get_by_role("row").count() < 40
         page.get_by_role("grid").press("Home")
         expect(page.get_by_role("rowheader").first).to_have_text(words[0])

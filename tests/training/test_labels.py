@@ -100,6 +100,8 @@ def test_the_open_recipe_never_opens_a_corpus_that_forbids_commercial_use(data, 
         ("text\tkept\nhello\ttrue\n", "has no column 'utterance'"),
         ("utterance\ttext\tkept\n1\thello\tmaybe\n", "line 2: kept is true or false"),
         ("utterance\ttext\tkept\trole\n1\thello\ttrue\tgoal\n", "line 2: 'goal' is no role"),
+        ("utterance,id,text,kept\n1,1,there,1\n1,0,hello,1\n", "line 3: the words are out of order"),
+        ("utterance,text,kept\n1,hello,1\n,there,1\n", "line 3: utterance is a whole number"),
         ("text,clean\nto Oslo,to Bergen\n", "line 2: 'clean' has words that 'text' has not"),
     ],
 )

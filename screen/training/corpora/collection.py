@@ -8,6 +8,10 @@ from screen.training.corpora import conllu, disfl_qa, slots, swda
 from screen.training.corpora.wordnet import WordNet
 from screen.training.sentences import Sentence, fingerprint, unlabelled
 
+_SPOKEN_GENRES = {"conversation", "court", "interview", "vlog"}
+_COMMERCIAL_GENRES = {*_SPOKEN_GENRES, "academic", "bio", "news", "speech", "textbook", "voyage"}
+"""Those whose texts are under CC BY or CC BY-SA, or in the public domain."""
+
 
 @dataclass
 class Corpora:
@@ -17,6 +21,8 @@ class Corpora:
     """SwDA's parsed sentences."""
     treebanks: list[Sentence] = field(default_factory=list)
     """GUM, and the development parts of STREUSLE and Universal PropBank."""
+    transcripts: list[Sentence] = field(default_factory=list)
+    """GUM's spoken genres, where they must stand in for SwDA."""
     atis: list[Sentence] = field(default_factory=list)
     sgd: list[Sentence] = field(default_factory=list)
     requests: list[Sentence] = field(default_factory=list)
@@ -55,7 +61,7 @@ def read_corpora(data: Path, wordnet: WordNet, held_out: Iterable[Sentence], com
     questions = disfl_qa.read_pairs(data / "disfl-qa/train.json.gz")
     clinc = (data / "clinc/train.tsv").read_text("utf-8").splitlines()[1:]
     treebanks = [
-        *conllu.read_gum(data / "gum.tar.xz", wordnet, commercial),
+        *conllu.read_gum(data / "gum.tar.xz", wordnet, _COMMERCIAL_GENRES if commercial else None),
         *conllu.read_streusle(data / "streusle/streusle.ud_dev.conllulex.gz", wordnet),
         *conllu.read_propbank(data / "up-english-ewt/en_ewt-up-dev.conllu.gz", wordnet),
     ]
@@ -67,7 +73,9 @@ def read_corpora(data: Path, wordnet: WordNet, held_out: Iterable[Sentence], com
         cities=[name.replace("_", " ") for name, category in wordnet.names.items() if category == "location"],
         held_out=fingerprints,
     )
-    if not commercial:
+    if commercial:
+        corpora.transcripts = allowed(conllu.read_gum(data / "gum.tar.xz", wordnet, _SPOKEN_GENRES))
+    else:
         # SwDA is split by conversation, and every conversation has its "yeah" and its "I see".
         corpora.conversations = allowed(swda.read_repairs(data / "swda.zip", swda.TRAIN), common_up_to=2)
         corpora.trees = allowed(swda.read_trees(data / "swda.zip", swda.TRAIN, wordnet), common_up_to=2)

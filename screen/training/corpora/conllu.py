@@ -3,7 +3,7 @@
 import gzip
 import re
 import tarfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from screen.training.flattening import Kind, Leaf, Phrase, flatten
 from screen.training.mappings import BASIC_SEM_BY_SENSE, FUNCTION_BY_LABEL, WORDS
 from screen.training.sentences import Sentence
 
-_COMMERCIAL_GENRES = re.compile(r"GUM_(academic|bio|court|interview|news|voyage)_")
 _INSIDE_PHRASE = {"det", "amod", "compound", "nummod", "case", "flat", "fixed", "goeswith", "punct"}
 _CLAUSE_RELATIONS = {"root", "ccomp", "xcomp", "advcl", "acl", "csubj", "parataxis"}
 _KIND_BY_RELATION: dict[str, Kind] = {"cc": "conjunction", "mark": "conjunction", "discourse": "interjection"}
@@ -55,12 +54,11 @@ def read_propbank(path: Path, wordnet: WordNet) -> Iterator[Sentence]:
     return _read(_unzipped(path), wordnet, _add_propbank_roles)
 
 
-def read_gum(path: Path, wordnet: WordNet, commercial: bool = False) -> Iterator[Sentence]:
-    """With `commercial`, only the genres whose texts have a licence that allows such use."""
+def read_gum(path: Path, wordnet: WordNet, genres: Container[str] | None = None) -> Iterator[Sentence]:
     with tarfile.open(path) as archive:
         for member in archive:
-            wanted = member.name.endswith(".conllu") and (not commercial or _COMMERCIAL_GENRES.search(member.name))
-            if wanted and (file := archive.extractfile(member)):
+            genre = re.search(r"GUM_([a-z]+)_\w+\.conllu$", member.name)
+            if genre and (genres is None or genre[1] in genres) and (file := archive.extractfile(member)):
                 yield from _read(file.read().decode(), wordnet, _add_entity_types)
 
 
