@@ -59,12 +59,14 @@ def timed(function, *arguments):
 def main(training, test):
     training, test = Labelled.read(training), Labelled.read(test)
     whole, noisy = texts_of(test), texts_of(test.with_unknown_words(0.2, seed=1))
-    print("| | accuracy | with 20% of the words lost | training | phrases/s |\n| --- | --- | --- | --- | --- |")
+    print("| | accuracy | with 20% of the words lost | training | phrases/s, as a list | one a call |")
+    print("| --- " * 6 + "|")
     for name, train in {"SCREEN": ours, "TF-IDF SVM": svm, "fastText": fast_text}.items():
         predict, seconds = timed(train, texts_of(training), training.labels)
         accuracies = [f"{np.mean(np.array(predict(texts)) == test.labels):.1%}" for texts in (whole, noisy)]
         speed = len(whole) / min(timed(predict, whole)[1] for _ in range(3))
-        print(f"| {name} | {' | '.join(accuracies)} | {seconds:.0f} s | {speed:,.0f} |", flush=True)
+        singly = 500 / timed(list, map(predict, ([text] for text in whole[:500])))[1]
+        print(f"| {name} | {' | '.join(accuracies)} | {seconds:.0f} s | {speed:,.0f} | {singly:,.0f} |", flush=True)
 
 
 if __name__ == "__main__":

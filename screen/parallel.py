@@ -1,5 +1,6 @@
 """Analyses turns in several processes."""
 
+import signal
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -29,6 +30,8 @@ def utterances(analyzer: Analyzer, turns: Iterable[Turn], jobs: int) -> Iterator
 
 
 def _start(analyzer: Analyzer) -> None:
+    # Ctrl-C reaches every process, and only the parent is to act on it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     _analyzers.append(analyzer)
 
 

@@ -16,12 +16,16 @@ _Speaker = Annotated[str | None, _UNLESS_NONE]
 
 
 class Record:
-    __slots__ = ()
+    __slots__: tuple[str, ...] = ()
 
     @classmethod
     @cache
     def _serializer(cls) -> Any:
         return TypeAdapter(cls).serializer
+
+    def __reduce__(self) -> tuple[type["Record"], tuple[Any, ...]]:
+        """Several times faster than a frozen dataclass's own way, which `--jobs` would wait for."""
+        return type(self), tuple([getattr(self, name) for name in self.__slots__])
 
     def to_dict(self) -> dict[str, Any]:
         fields: dict[str, Any] = self._serializer().to_python(self, mode="json")

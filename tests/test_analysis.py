@@ -98,6 +98,12 @@ def test_the_record_has_the_documented_shape():
         "We fly from Oslo to Rome to Cairo.",
         "Well, it was, like, really good.",
         "uh-huh",
+        "We stayed a week in Puka Puka.",
+        "read something by p g wodehouse",
+        "is that am or pm",
+        "Don't scratch that window.",
+        "find the email with the longest email address",
+        "Tell him no, we are closed.",
         "Compare the pre- and post-war prices.",
         "  Odd\tspacing ,  and\r\nline ends stay .\n",
         "[laughter] that was a t-test",
@@ -118,6 +124,30 @@ def test_fluent_text_comes_back_byte_for_byte(text):
 )
 def test_text_in_another_language_is_left_alone(text):
     assert screen.clean(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("my my number is two two five", "my number is two two five"),
+        ("remind me ab about the dentist", "remind me about the dentist"),
+        ("pay my er phone bill", "pay my phone bill"),
+        ("play ahh something quiet", "play something quiet"),
+        ("Um Spotify.", "Spotify."),
+        ("Cut it to 12 mm, no, 14 mm.", "Cut it to 14 mm."),
+        ("Add milk. Scratch that. Add cream.", "Add cream."),
+        ("we need a room in at the lake", "we need a room at the lake"),
+    ],
+)
+def test_each_kind_of_slip_is_mended(text, meant):
+    assert screen.clean(text) == meant
+
+
+def test_the_open_model_mends_requests_too():
+    assert (
+        screen.Analyzer("open").clean("I I need a flight to Boston, uh, I mean to Denver")
+        == "I need a flight to Denver"
+    )
 
 
 def test_foreign_names_do_not_make_a_request_foreign():

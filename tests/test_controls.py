@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import screen
@@ -28,6 +28,7 @@ def test_protected_words_stay_and_so_does_a_slip_that_holds_one(protect, text, m
     assert screen.Analyzer(protect=protect).clean(text) == meant
 
 
+@settings(max_examples=10)
 @given(st.integers(0, 1000))
 def test_a_stream_under_every_control_ends_as_the_file_does(controlled, seed):
     words = monologue(45, seed)

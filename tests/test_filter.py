@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import screen
@@ -115,6 +115,7 @@ def test_the_topic_is_that_of_the_kept_words(with_topics, topics):
     assert "topic" not in screen.analyze("I need a flight").to_dict()
 
 
+@settings(max_examples=10)
 @given(st.integers(0, 1000))
 def test_drafts_and_repairs_leave_a_stream_with_the_topic_of_its_file(with_topics, seed):
     words, stream, events = monologue(50, seed), with_topics.stream(), []

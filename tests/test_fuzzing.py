@@ -81,5 +81,5 @@ def test_a_damaged_message_harms_no_other(analyzer, text):
         try:
             session.take(message)
         except screen.InputError as error:
-            json.dumps([live.stream_of(message), str(error)], ensure_ascii=False).encode()
+            live.error_event(1, message, error).to_json().encode()
     assert "fine" in [event.utterance.text for event in session.end() if event.type == "utterance"]

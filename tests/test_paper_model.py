@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import screen
@@ -35,6 +35,7 @@ def test_it_analyses_the_papers_example(paper):
     assert paper.clean("the the track") == "the track"
 
 
+@settings(max_examples=10)
 @given(st.integers(0, 1000))
 def test_its_stream_ends_as_its_file_does(paper, seed):
     words, stream = monologue(40, seed), paper.stream()

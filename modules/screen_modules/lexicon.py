@@ -17,6 +17,7 @@ from screen_modules.spelling import Shape, spell
 AFFIX_COUNT = 6
 EVERYDAY = log(2e-5)
 """The frequency above which a word is one of everyday English."""
+_RARE = log(1e-6)
 _TYPICAL_WORDS = 100
 _DIGIT = re.compile(r"\d")
 
@@ -101,6 +102,9 @@ class Lexicon:
 
     def is_common(self, key: str) -> bool:
         return 0 < self._entries.find(key) < len(self._words)
+
+    def is_rare(self, key: str) -> bool:
+        return bool(self.rows([key])[0, self.frequency.start] < _RARE)
 
     def rows(self, tokens: Iterable[str]) -> Floats:
         """One row a token. The empty token, which stands before the first word, is all zeros."""

@@ -65,7 +65,10 @@ class Model:
         return Model, (self.header, self.entries, self.weights, self.digest, self.controls, self.topics)
 
     def to_bytes(self) -> bytes:
-        entries = {"entries.words": archive.array_of(self.entries.words), "entries.categories": self.entries.categories}
+        entries: dict[str, Any] = {
+            "entries.words": archive.array_of(self.entries.words),
+            "entries.categories": self.entries.categories,
+        }
         return archive.packed(self.header, {**entries, **self.weights})
 
     @classmethod

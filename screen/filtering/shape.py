@@ -13,17 +13,17 @@ MOST_CLASSES = 200
 class Shape(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    hidden: tuple[Annotated[int, Field(ge=1, le=2048)], ...] = Field((48,), max_length=8)
+    hidden: tuple[Annotated[int, Field(ge=1, le=2048)], ...] = Field(default=(48,), max_length=8)
     """The size of each hidden layer."""
-    contexts: int = Field(1, ge=0, le=16)
+    contexts: int = Field(default=1, ge=0, le=16)
     """How many of its earlier states each hidden layer reads: 0 is a feed-forward network, and 1 an Elman network."""
     rich: bool = True
     """Whether a word's pieces and its pairing with the word before have vectors too."""
-    noise: float = Field(0.2, ge=0, lt=1)
+    noise: float = Field(default=0.2, ge=0, lt=1)
     """The share of the words that each epoch shows as unknown."""
-    epochs: int | None = Field(None, ge=1)
+    epochs: int | None = Field(default=None, ge=1)
     """By default 8, or more for few phrases."""
-    learning_rate: float = Field(7e-3, gt=0)
+    learning_rate: float = Field(default=7e-3, gt=0)
 
     @staticmethod
     def classes_of(labels: Iterable[str]) -> list[str]:

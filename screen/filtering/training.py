@@ -15,7 +15,9 @@ from screen_modules.topic.model import TopicHeader, TopicModel
 from screen_modules.topic.significance import words_of
 
 _LONGEST_PHRASE = 200
-_LEAST_STEPS = 600
+_FIRST_GAIN = 2.0
+_LEAST_STEPS = 300
+_PLENTY = 20_000
 _EARLY_WEIGHT = 0.3
 """Of all of a phrase's words together, against its last: the network is to answer as soon as it can."""
 
@@ -44,14 +46,19 @@ class Network(nn.Module):
         self.register_buffer("fading", torch.full((inputs,), 31 / 32) if shape.rich and shape.contexts else None)
         sizes = [inputs * (1 + (self.fading is not None)), *shape.hidden]
         self.hidden = nn.Sequential(*(Hidden(below, size, shape.contexts) for below, size in pairwise(sizes)))
-        self.output = nn.Linear(sizes[-1], classes)
+        self.output = nn.Linear(sizes[-1] + inputs * (self.fading is not None), classes)
+        if self.fading is not None:
+            # It starts as the regression that the vectors hold, so that even a few phrases are enough.
+            nn.init.zeros_(self.output.weight)
+            self.output.weight.data[:, -inputs:] = _FIRST_GAIN * torch.eye(2 * classes)[classes:].repeat(1, 3)
         nn.init.constant_(self.output.bias, -np.log(classes - 1))
 
     def forward(self, vectors: Tensor) -> Tensor:
+        sums = vectors[..., :0]
         if self.fading is not None:
             ages = torch.arange(vectors.shape[1])[:, None] - torch.arange(vectors.shape[1])
-            vectors = torch.cat([vectors, (self.fading[0] ** ages.clamp(min=0)).tril() @ vectors], 2)
-        scores: Tensor = self.output(self.hidden(vectors))
+            sums = (self.fading[0] ** ages.clamp(min=0)).tril() @ vectors
+        scores: Tensor = self.output(torch.cat([self.hidden(torch.cat([vectors, sums], 2)), sums], 2))
         return scores
 
 
@@ -68,7 +75,7 @@ def train_on_words(phrases: Sequence[Sequence[str]], labels: Sequence[str], shap
     with torch.random.fork_rng():
         torch.manual_seed(seed)
         network = Network(learned.unseen.shape[1], shape, len(classes))
-        vectors = torch.from_numpy(learned.unseen).split(list(map(len, phrases)))
+        vectors = torch.split(torch.from_numpy(learned.unseen), list(map(len, phrases)))
         _learn(network, vectors, torch.from_numpy(numbers), shape, learned.pair_width)
     weights = {f"network.{name}": array.numpy() for name, array in network.state_dict().items()}
     return TopicModel(TopicHeader(classes=classes), learned.words, learned.arrays | weights)
@@ -77,14 +84,16 @@ def train_on_words(phrases: Sequence[Sequence[str]], labels: Sequence[str], shap
 def _learn(network: Network, vectors: Sequence[Tensor], numbers: Tensor, shape: Shape, pair_width: int) -> None:
     lengths = torch.tensor(list(map(len, vectors)))
     targets = functional.one_hot(numbers).float()
-    groups = (lengths + torch.rand(len(lengths))).argsort().split(min(max(len(lengths) // 50, 8), 128))
+    groups = torch.split((lengths + torch.rand(len(lengths))).argsort(), min(max(len(lengths) // 50, 16), 128))
     batches = [(pad_sequence([vectors[at] for at in group], True), lengths[group], targets[group]) for group in groups]
     epochs = shape.epochs or max(8, -(-_LEAST_STEPS // len(batches)))
     order = torch.cat([torch.randperm(len(batches)) for _ in range(epochs)]).tolist()
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    # From few phrases, a network that starts out well has little to learn, and much to learn by heart.
+    rate = shape.learning_rate * (min(len(lengths) / _PLENTY, 1) ** 0.5 if network.fading is not None else 1)
     for step, index in enumerate(order):
         inputs, length, target = batches[index]
-        optimizer.param_groups[0]["lr"] = shape.learning_rate * min((step + 1) / 30, 1 - step / len(order))
+        optimizer.param_groups[0]["lr"] = rate * min((step + 1) / 30, 1 - step / len(order))
         scores = network(_with_unknown_words(inputs, shape.noise, pair_width))
         place = torch.arange(1, inputs.shape[1] + 1)
         weight = (place == length[:, None]) + _EARLY_WEIGHT * (place <= length[:, None]) / length[:, None]

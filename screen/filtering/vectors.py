@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from screen_modules.arrays import Floats, Indices
-from screen_modules.topic.significance import Keys, pair_keys, pieces_of, rows_in
+from screen_modules.topic.significance import Index, Keys, pair_keys, pieces_of
 
 FOLDS = 8
+_FEW_PHRASES = 5000
 _SMOOTHING = 3.0
 _RIDGE = 0.5
 _SOLVER_STEPS = 45
@@ -37,18 +38,20 @@ def learn_vectors(phrases: Sequence[Sequence[str]], labels: Indices, rich: bool,
     owners = np.repeat(np.arange(len(phrases)), list(map(len, phrases)))
     pairs = pair_keys(np.roll(entries, 1) * (np.diff(owners, prepend=-1) == 0), entries)
     pieces, piece_owners = pieces_of(words)
-    pair_table = _table(pairs, np.ones(len(pairs)), rich)
-    piece_table = _table(pieces, np.bincount(entries)[piece_owners], rich)
-    pair_rows = rows_in(pair_table, pairs)
+    # Among many phrases, what is seen only once would triple the model and add next to nothing.
+    least = 1 + (len(phrases) > _FEW_PHRASES) if rich else np.inf
+    pair_table = _table(pairs, np.ones(len(pairs)), least)
+    piece_table = _table(pieces, np.bincount(entries)[piece_owners], least)
+    pair_rows = Index(pair_table).rows(pairs)
 
     of_words = _counts(owners, entries, len(phrases), len(words))
     of_pairs = _counts(owners, pair_rows, len(phrases), len(pair_table))
-    spelling = _counts(piece_owners, rows_in(piece_table, pieces), len(words), len(piece_table))
+    spelling = _counts(piece_owners, Index(piece_table).rows(pieces), len(words), len(piece_table))
     pooling = sparse.diags_array(np.maximum(np.bincount(piece_owners, minlength=len(words)), 1) ** -0.5) @ spelling
     pooling = pooling.astype(np.float32).tocsr()
 
     # Every vector is learned once without each fold, and last from all the phrases.
-    folds = np.random.default_rng(seed).permutation(len(phrases)) % FOLDS
+    folds = (labels + np.random.default_rng(seed).random(len(labels))).argsort().argsort() % FOLDS
     seen = (folds[:, None] != np.arange(FOLDS + 1)).astype(np.float32)[..., None]
     members = np.eye(labels.max() + 1, dtype=np.float32)[labels][:, None] * seen
     word_counts = _times(of_words.T, members)
@@ -71,10 +74,10 @@ def learn_vectors(phrases: Sequence[Sequence[str]], labels: Indices, rich: bool,
     return Learned(words, arrays, np.concatenate(unseen, 1, dtype=np.float32), of_pair.shape[2])
 
 
-def _table(keys: Keys, uses: NDArray[Any], wanted: bool) -> Keys:
-    """The keys that are used twice or more, after the 0 that stands for all others."""
+def _table(keys: Keys, uses: NDArray[Any], least: float) -> Keys:
+    """The keys that are used often enough, after the 0 that stands for all others."""
     distinct, which = np.unique(keys, return_inverse=True)
-    return np.union1d(distinct[(np.bincount(which, uses) > 1) & wanted], np.zeros(1, np.uint64))
+    return np.union1d(distinct[np.bincount(which, uses) >= least], np.zeros(1, np.uint64))
 
 
 def _counts(rows: Indices, columns: Indices, height: int, width: int) -> sparse.csr_array:
@@ -127,9 +130,10 @@ def _ridge(
     def kernel(duals: Floats) -> Floats:
         by_word, by_piece, by_pair = weights(duals)
         scores = _times(of_words, by_word + _times(pooling, by_piece)) + _times(of_pairs, by_pair)
-        return scores * scale + _RIDGE * duals
+        product: Floats = scores * scale + _RIDGE * duals
+        return product
 
-    duals = _solved(kernel, 2 * members - seen)
+    duals = _solved(kernel, 2 * (members - seen * members.sum(0) / seen.sum(0).clip(1)))
     typical = np.sqrt(np.median(lengths.clip(1)))
     return [(vectors * (_WEIGHT_SCALE / typical)).astype(np.float32) for vectors in weights(duals)]
 

@@ -29,9 +29,9 @@ class Disfluencies:
             for start, end in _value_spans(sentence):
                 self._values[sentence[start].value].append(sentence[start:end])
         self._false_starts = [
-            start
+            given_up
             for sentence in corrections
-            if (start := list(takewhile(lambda token: token.edit != "kept", sentence)))
+            if (given_up := list(takewhile(lambda token: token.edit != "kept", sentence)))
         ]
         self._their_terms = [
             " ".join(keys(run))

@@ -138,7 +138,7 @@ class Networks(nn.Module):
         return networks
 
     def learner(self, name: str) -> nn.Module:
-        learners = {
+        learners: dict[str, list[nn.Module]] = {
             "categories": [self.front],
             "repairs": [self.correction],
             "frames": [self.subclause, self.case_frame],

@@ -14,7 +14,7 @@ _WEAK_EDITING_WORDS = {"that", "i", "make", "like", "well"}
 def aligned(said: Sentence, meant: Sentence) -> Sentence | None:
     """What was said, with the words marked that are not meant. None if deleting alone does not get there."""
     kept = _kept(keys(said), keys(meant))
-    return kept and with_edits(said, kept)
+    return with_edits(said, kept) if kept else None
 
 
 def cuts(sentence: Sentence) -> int:

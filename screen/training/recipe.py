@@ -97,5 +97,5 @@ RECIPES = {
         commercial=True,
     ),
     "paper": _paper(1),
-    "paper-37": _paper(20, sentences=37),
+    "paper-37": _paper(100, sentences=37),
 }

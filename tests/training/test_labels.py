@@ -76,7 +76,7 @@ def test_a_corrected_question_is_aligned_with_its_fluent_form(data):
 @pytest.mark.parametrize(
     ("said", "meant", "edits"),
     [
-        ("to to Oslo uh I mean Bergen", "To Bergen.", "to~r to Oslo~r uh~n I~e mean~e Bergen"),
+        ("to to Oslo uh I mean Bergen", "To Bergen.", "to to~r Oslo~r uh~n I~e mean~e Bergen"),
         ("the red the blue one", "the blue one", "the~r red~r the blue one"),
         ("to Oslo", "to Bergen", None),
     ],

@@ -81,7 +81,7 @@ def test_a_reparandum_that_is_said_again_is_a_repetition():
 
 
 def test_training_learns_its_corpus_from_a_teacher_and_resumes_to_the_same_model(data, wordnet, encoder, tmp_path):
-    mix = Mix(conversations=1, trees=1, treebanks=1, atis=1, templates=10, chat=5, repaired=0.3, stumbling=0.1)
+    mix = Mix(conversations=1, trees=20, treebanks=1, atis=1, templates=10, chat=5, repaired=0.3, stumbling=0.1)
     stages = {name: Stage(name, 25, mix, taught=name == "repairs") for name in ("categories", "repairs", "frames")}
     recipe, corpora, reported = Recipe(stages), read_corpora(data, wordnet, []), []
 

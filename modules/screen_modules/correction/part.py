@@ -14,7 +14,7 @@ from screen_modules.correction.neighbours import NeighbourNetworks
 from screen_modules.correction.pauses import pause_error
 from screen_modules.correction.protection import Protection
 from screen_modules.correction.repairs import RepairNetworks
-from screen_modules.correction.safeguards import keep_what_is_meant, mark_sure_stutters
+from screen_modules.correction.safeguards import keep_what_is_meant
 from screen_modules.correction.said import Said
 from screen_modules.messages import Categorized, Corrected, Corrections
 from screen_modules.model import Model
@@ -25,6 +25,8 @@ from screen_modules.spelling import spell
 # By the unit of REPAIRS that won: WORD-ERROR? owns the first two kinds, and PHRASE-ERROR? the next three. The last
 # is for a discourse marker.
 _REASONS = np.array([None, "repetition", "repair", "repetition", "repair", "editing-term", "filler"], object)
+_LIKELY_MARKER = 0.25
+"""Low, because the user has asked for them to go, and a word that is meant scores close to 0."""
 _LOOP = attrgetter("loop")
 
 
@@ -61,7 +63,7 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
         activations, is_marker = activations[:, : len(REPAIRS)], activations[:, -1]
         verdicts = (activations[:, 1:].argmax(1) + 1) * (activations[:, 0] < 1 - self._threshold)
         if self.model.controls.drop_markers:
-            verdicts[(verdicts == 0) & (is_marker > 0.5)] = len(REPAIRS)
+            verdicts[(verdicts == 0) & (is_marker > _LIKELY_MARKER)] = len(REPAIRS)
         repairs: list[Reason | None] = _REASONS[verdicts].tolist()
 
         answers = []
@@ -95,11 +97,10 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
             word.noise or (repair and ("fragment" if spell(word.text).shape.broken else repair))
             for word, repair in zip(said[start:], repairs, strict=True)
         ]
-        mark_sure_stutters(said, errors, start)
         if message.path.english is None:
             self._language.keep_foreign_words(said, errors, start)
-        if any(errors[start:]):
-            keep_what_is_meant(said, errors, start, self._networks.reach)
+        if any(errors[max(start - 1, 0) :]):
+            keep_what_is_meant(said, errors, activations[:, 0], self._networks.reach, self.model.lexicon)
         if any(map(_LOOP, said[max(start - 1, 0) :])):
             loops.mark_loops(said, errors, start)
         if self._protection:

@@ -3,39 +3,76 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from screen_modules.arrays import Floats
 from screen_modules.categories import Reason
 from screen_modules.correction.loops import may_be_first_copy
 from screen_modules.correction.pauses import WORD_AFTER
-from screen_modules.correction.said import Said
+from screen_modules.correction.said import EDITING_WORDS, Said
+from screen_modules.lexicon import Lexicon
 
 _LONGEST_HESITATION = 10
-_NEVER_DOUBLED = frozenset("the my your our their we they she and but".split())
+_LONGEST_REST_OF_A_SLIP = 12
+_SURELY_MEANT = 0.9
 
 
-def mark_sure_stutters(said: Sequence[Said], errors: list[Reason | None], start: int) -> None:
-    """Some words never stand twice in a row, even where the networks are wary because digits follow."""
-    for at in range(start, len(said) - 1):
-        word = said[at]
-        if word.key in _NEVER_DOUBLED and word.key == said[at + 1].key and word.text[-1].isalpha():
-            errors[at] = errors[at] or "repetition"
-
-
-def keep_what_is_meant(said: Sequence[Said], errors: list[Reason | None], start: int, reach: int) -> None:
-    """Works from index `start` on, and looks no further ahead than `reach`."""
+def keep_what_is_meant(
+    said: Sequence[Said], errors: list[Reason | None], sureness: Floats, reach: int, lexicon: Lexicon
+) -> None:
+    """Works on the last words, for which the networks are so sure that they stay. Looks `reach` words ahead at most."""
+    start = len(said) - len(sureness)
     for at in range(start, len(said)):
+        if at and errors[at - 1] == "repair" and not errors[at] and sureness[at - start] < _SURELY_MEANT:
+            # A slip runs on to its editing term, and has no holes.
+            ahead = said[at : at + _LONGEST_REST_OF_A_SLIP]
+            errors[at] = "repair" if any(word.key in EDITING_WORDS for word in ahead) else None
         error = errors[at]
         if not error and at and errors[at - 1] in ("repair", "repetition") and _is_word_like_a_filler(said, at):
             # The networks take the "mm" of "6 mm" for a filler, and so leave it behind when the number goes.
             errors[at] = errors[at - 1]
         if not error or said[at].noise:
             continue
-        only_in_a_slip = error == "editing-term" or (error == "repetition" and _is_dictated_again(said, at, reach))
+        only_in_a_slip = (
+            error == "editing-term"
+            or (error == "repetition" and _is_dictated_again(said, at, reach))
+            or (error == "repair" and _offers_a_choice(said[at : at + 3]))
+            or _may_be_a_name(said[at : at + 3], lexicon)
+        )
         if (
             (only_in_a_slip and not _follows_a_slip(said, errors, at))
             or any(map(_is_abbreviation_like_a_filler, said[at : at + 2]))
             or may_be_first_copy(said, at)
         ):
             errors[at] = None
+        elif error == "repair" and _is_said_again(said, errors, at, reach):
+            errors[at] = "repetition"
+
+
+def _is_said_again(said: Sequence[Said], errors: Sequence[Reason | None], at: int, reach: int) -> bool:
+    """Whether the slip comes again word for word, which broken words in between can hide from the networks."""
+    first = at
+    while first > max(at - _LONGEST_REST_OF_A_SLIP, 0) and errors[first - 1] in ("repair", "repetition"):
+        first -= 1
+    keys = [word.key for word in said[first : at + reach] if not word.noise]
+    again = (length for length in range(at - first + 1, len(keys)) if keys[length] == keys[0])
+    return any(keys[:length] == keys[length : 2 * length] for length in again)
+
+
+def _offers_a_choice(words: Sequence[Said]) -> bool:
+    """As "tea or coffee" does, and "tea or rather coffee" does not."""
+    if len(words) < 3 or words[1].key != "or" or words[2].noise:
+        return False
+    return words[2].key not in (*EDITING_WORDS, "i", "make", "better", "instead", words[0].key)
+
+
+def _may_be_a_name(words: Sequence[Said], lexicon: Lexicon) -> bool:
+    """An initial, or a rare word that is said twice in one breath, as in "Baden Baden"."""
+    first, *others = words
+    if not others or not first.text.isalpha() or others[0].noise:
+        return False
+    if len(first.key) == 1:
+        return first.key not in "ai" and others[0].key != first.key and lexicon.is_rare(others[0].key)
+    leads_to_a_word = len(others) > 1 and others[1].key.startswith(first.key)
+    return first.key == others[0].key and not leads_to_a_word and lexicon.is_rare(first.key)
 
 
 def _is_word_like_a_filler(said: Sequence[Said], at: int) -> bool:

@@ -69,7 +69,7 @@ class Elman:
         for streams, steps in stretches:
             for step in steps:
                 states[step] = state = np.tanh(states[step] + context[:streams].dot(self._from_contexts))
-                contexts[step] = context = np.hstack((state, context[:streams]))[:, : context.shape[1]]
+                contexts[step] = context = np.concatenate((state, context[:streams]), 1)[:, : context.shape[1]]
         sheet.new[:, self._contexts] = contexts.take(undo, 0)
         return states.take(undo, 0)
 

@@ -54,7 +54,8 @@ class Layout:
     @cached_property
     def last(self) -> Indices:
         """For each stream, the row before its new words."""
-        return self._line[self._first_new - 1]
+        rows: Indices = self._line[self._first_new - 1]
+        return rows
 
     @cached_property
     def behind(self) -> Indices:

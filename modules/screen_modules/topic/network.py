@@ -36,12 +36,13 @@ class PlausibilityNetwork:
         sheet.new[:, self._entry] = entries = self._significance.entries(words)
         before = sheet.rows[sheet.layout.behind[:, 0], self._entry].astype(np.intp)
         activations = self._significance.vectors(words, entries, before)
-        if self._fading:
-            activations = np.concatenate((activations, self._fading(sheet, activations)), 1)
+        sums = self._fading(sheet, activations) if self._fading else activations[:, :0]
+        activations = np.concatenate((activations, sums), 1)
         for layer in self._hidden:
             activations = layer(sheet, activations)
+        scores = self._output(np.concatenate((activations, sums), 1))
         # Each class has its own logistic unit, so that none or several can be plausible.
-        sheet.new[:, self.plausibilities] = 0.5 + 0.5 * np.tanh(0.5 * self._output(activations))
+        sheet.new[:, self.plausibilities] = 0.5 + 0.5 * np.tanh(0.5 * scores)
         return sheet
 
     def traces(self, phrases: Sequence[Sequence[str]]) -> Floats:

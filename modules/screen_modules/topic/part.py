@@ -47,11 +47,11 @@ class TopicPart(Part[TopicState, Framed, Framed]):
             settled = path.settled(self._reach)
             old = len(words) if settled is None else settled - state.first
             edits.append(Edit(counts[changed], counts[-1] - counts[changed], None if settled is None else counts[old]))
-            heard_now.append((state.first + old, words[old:], counts[old:], counts[changed + 1 :]))
+            heard_now.append((TopicState(state.first + old, words[old:], counts[old:]), counts[changed + 1 :]))
 
         sheet = self._network([state.tape for state in states], edits, kept)
         answers = []
-        for message, edit, (*after, counts), tape, last, new_rows in zip(
+        for message, edit, (after, counts), tape, last, new_rows in zip(
             messages, edits, heard_now, sheet.tapes(), sheet.layout.last, sheet.layout.new_shares, strict=True
         ):
             # A deleted word leaves the topic as it was.
@@ -59,5 +59,5 @@ class TopicPart(Part[TopicState, Framed, Framed]):
             topics = Topics(
                 classes=self._network.classes, plausibilities=rows[[count - edit.start for count in counts]].tobytes()
             )
-            answers.append((TopicState(*after, tape), message.model_copy(update={"topics": topics})))  # type: ignore[arg-type]
+            answers.append((after._replace(tape=tape), message.model_copy(update={"topics": topics})))
         return answers

@@ -48,22 +48,34 @@ def pieces_of(words: Sequence[str]) -> tuple[Keys, Indices]:
 
 def pair_keys(before: Indices, entries: Indices) -> Keys:
     """0 where either word is unknown."""
-    return ((before << 32 | entries) * (before * entries > 0)).astype(np.uint64)
+    return ((before << 32 | entries) * (before * entries > 0)).astype(np.uint64) * _MIXER
 
 
-def rows_in(table: Keys, keys: Keys) -> Indices:
-    """The table is sorted and starts with 0, whose row is that of every key that it lacks."""
-    rows = table.searchsorted(keys, "right") - 1
-    found: Indices = rows * (table[rows] == keys)
-    return found
+class Index:
+    """Finds hashes in a sorted table that starts with 0, whose row is that of every hash that it lacks."""
+
+    def __init__(self, table: Keys) -> None:
+        # Hashes spread evenly, so their first bits all but tell their rows. That is several times faster than bisecting.
+        bits = len(table).bit_length() + 1
+        self._table, self._shift = np.append(table, ~np.uint64(0)), np.uint64(64 - bits)
+        self._first_rows = table.searchsorted(np.arange(1 << bits, dtype=np.uint64) << self._shift).astype(np.int32)
+
+    def rows(self, keys: Keys) -> Indices:
+        rows = self._first_rows.take((keys >> self._shift).view(np.int64)).astype(np.intp)
+        short = np.flatnonzero(self._table.take(rows) < keys)
+        while len(short):
+            rows[short] += 1
+            short = short[self._table.take(rows[short]) < keys[short]]
+        rows *= (self._table.take(rows) == keys) & (rows < len(self._table) - 1)
+        return rows
 
 
 class Significance:
     def __init__(self, model: TopicModel) -> None:
         arrays: dict[str, NDArray[Any]] = model.arrays
         self._entries = {word: entry for entry, word in enumerate(model.words)}
-        self._piece_keys, self._pieces = arrays["pieces.keys"], arrays["pieces.vectors"].astype(np.float32)
-        self._pair_keys, self._pairs = arrays["pairs.keys"], arrays["pairs.vectors"].astype(np.float32)
+        self._piece_index, self._pieces = Index(arrays["pieces.keys"]), arrays["pieces.vectors"].astype(np.float32)
+        self._pair_index, self._pairs = Index(arrays["pairs.keys"]), arrays["pairs.vectors"].astype(np.float32)
         self._words = np.concatenate((arrays["words.vectors"], self._of_pieces(model.words)), 1, dtype=np.float32)
         self.width = self._words.shape[1] + self._pairs.shape[1]
 
@@ -72,7 +84,7 @@ class Significance:
 
     def vectors(self, words: Sequence[str], entries: Indices, before: Indices) -> Floats:
         """The empty word, which stands for one that was not heard, is all zeros. A new word has its pieces."""
-        pairs = self._pairs.take(rows_in(self._pair_keys, pair_keys(before, entries)), 0)
+        pairs = self._pairs.take(self._pair_index.rows(pair_keys(before, entries)), 0)
         vectors = np.concatenate((self._words.take(entries, 0), pairs), 1)
         if new := [at for at in np.flatnonzero(entries == 0).tolist() if words[at]]:
             start = self._words.shape[1] - self._pieces.shape[1]
@@ -86,5 +98,6 @@ class Significance:
         vectors = np.zeros((len(words), self._pieces.shape[1]), np.float32)
         if len(keys) and vectors.size:
             starts = (np.cumsum(counts) - counts)[counts > 0]
-            vectors[counts > 0] = np.add.reduceat(self._pieces.take(rows_in(self._piece_keys, keys), 0), starts)
-        return vectors / np.sqrt(np.maximum(counts, 1), dtype=np.float32)[:, None]
+            vectors[counts > 0] = np.add.reduceat(self._pieces.take(self._piece_index.rows(keys), 0), starts)
+        vectors /= np.sqrt(np.maximum(counts, 1))[:, None]
+        return vectors
