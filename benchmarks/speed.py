@@ -1,7 +1,7 @@
 """Times the library, the command and the graph beside spaCy and MiniLM, with one thread each.
 
-Needs spacy with en_core_web_sm, onnxruntime, tokenizers, huggingface-hub and GNU time. TEXT has one utterance a line, or
-is a labelled set in JSON lines.
+Needs spacy with en_core_web_sm, onnxruntime, tokenizers, huggingface-hub and GNU time. TEXT has one utterance a line,
+or is a labelled set in JSON lines.
 """
 
 import os
