@@ -4,8 +4,9 @@ import json
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
+from queue import Queue
+from threading import Thread
 from typing import Any
 
 import click
@@ -18,11 +19,12 @@ from screen.filtering.labelled import Labelled, score
 from screen.filtering.shape import PAPER, Shape
 from screen.formats import plain
 from screen.records import Record, Topic
-from screen.turns import Turn
+from screen.turns import Turn, until_error
 from screen_modules.messages import UNHEARD
 from screen_modules.topic.network import LEAST_CONFIDENCE, heard
 from screen_modules.topic.significance import words_of
 
+_MOST_TURNS = 1024
 _columns_option = click.option(
     "--columns", nargs=2, default=("text", "label"), metavar="TEXT LABEL", help="The names of the two columns."
 )
@@ -112,10 +114,23 @@ def classify(model: str, to: str | None, keep: tuple[str, ...], min_confidence: 
 
 
 def _batches(sources: Sources) -> Iterator[list[Turn]]:
-    """Whoever writes to a pipe may be waiting for each answer."""
-    turns, size = iter(sources), 1 if sources.live else 512
-    while batch := list(islice(turns, size)):
-        yield batch
+    """Whatever has come so far, because whoever writes to a pipe may be waiting for each answer."""
+    waiting: Queue[Turn | Exception | None] = Queue(_MOST_TURNS)
+
+    def read() -> None:
+        errors: list[Exception] = []
+        for turn in until_error(sources, errors):
+            waiting.put(turn)
+        waiting.put(errors[0] if errors else None)
+
+    Thread(target=read, daemon=True).start()
+    while True:
+        batch = [waiting.get(), *(waiting.get() for _ in range(waiting.qsize()))]
+        yield [turn for turn in batch if isinstance(turn, Turn)]
+        if isinstance(batch[-1], Exception):
+            raise batch[-1]
+        if batch[-1] is None:
+            return
 
 
 def _heard_in(turn: Turn, least: float) -> list[str]:

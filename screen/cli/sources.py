@@ -1,7 +1,6 @@
 """Where the input of `analyze`, `clean` and `feed` comes from."""
 
 import os
-import stat
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -57,11 +56,6 @@ class Sources:
     @property
     def typed(self) -> bool:
         return "-" in self.files and sys.stdin.isatty()
-
-    @property
-    def live(self) -> bool:
-        """Whether standard input is read, and its words may still be on their way."""
-        return "-" in self.files and not stat.S_ISREG(os.fstat(0).st_mode)
 
     @property
     def size(self) -> int | None:

@@ -55,7 +55,7 @@ class Index:
     """Finds hashes in a sorted table that starts with 0, whose row is that of every hash that it lacks."""
 
     def __init__(self, table: Keys) -> None:
-        # Hashes spread evenly, so their first bits all but tell their rows. That is several times faster than bisecting.
+        # Hashes spread evenly, so their first bits all but tell their rows, much faster than bisecting does.
         bits = len(table).bit_length() + 1
         self._table, self._shift = np.append(table, ~np.uint64(0)), np.uint64(64 - bits)
         self._first_rows = table.searchsorted(np.arange(1 << bits, dtype=np.uint64) << self._shift).astype(np.int32)
