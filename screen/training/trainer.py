@@ -54,6 +54,8 @@ class Run:
         optimizer = torch.optim.AdamW(learning, betas=(0.9, 0.98), weight_decay=stage.weight_decay, fused=True)
         checkpoint, purpose = self.checkpoints / f"{name}.pt", repr((stage, self.seed, data))
         has_bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        # With several threads, the gradients of indexing would otherwise add up in any order.
+        torch.use_deterministic_algorithms(True)
         network.train()
         for epoch in range(_resume(checkpoint, purpose, network, optimizer), stage.epochs):
             # Each epoch has its own seed, so that resuming gives the same model.
