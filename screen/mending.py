@@ -27,7 +27,11 @@ def mend(words: Sequence[Word], gaps: Sequence[str], clause_starts: Container[in
         elif not start:
             gaps[stop] = around[0].rstrip(" \t") + around[-1]
         gaps[start:stop] = [""] * (stop - start)
-    return "".join([gap + text for gap, text in zip(gaps, [*_texts(words, runs, clause_starts), ""], strict=True)])
+    return spaced(_texts(words, runs, clause_starts), gaps)
+
+
+def spaced(texts: Sequence[str], gaps: Sequence[str]) -> str:
+    return "".join([gap + text for gap, text in zip(gaps, [*texts, ""], strict=True)])
 
 
 def mended_words(utterance: Utterance) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count, islice, repeat
 from typing import Any
 
-from screen.mending import clause_starts, mend, slot_text, stop_mark
+from screen.mending import clause_starts, mend, slot_text, spaced, stop_mark
 from screen.records import Event, Frame, FrameEvent, Slot, Topic, TopicEvent, Utterance, UtteranceEvent, Word, WordEvent
 from screen.turns import Turn
 from screen_modules.categories import CATEGORIES, AbstractSem, Reason, width
@@ -177,7 +177,7 @@ class Transcript:
         else:
             gaps = Turn.single_spaces(end)
         frames = [frame for frame in self._frames[:frame_count] if frame.slots]
-        text = "".join([gap + word for gap, word in zip(gaps, [*self._texts[:end], ""], strict=True)])
+        text = spaced(self._texts[:end], gaps)
         utterance = Utterance(
             turn.stream,
             turn.speaker,

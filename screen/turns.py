@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from screen.errors import InputError, naming_the_field
+from screen.mending import spaced
 from screen.records import CueLine
 from screen_modules.messages import LONGEST_WORD, MOST_WORDS, UNHEARD, Acoustics, Hypotheses
 
@@ -43,7 +44,7 @@ class Turn:
 
     @property
     def text(self) -> str:
-        return "".join(chain(*zip(self.gaps, [*self.words, ""], strict=True))) if self.gaps else " ".join(self.words)
+        return spaced(self.words, self.gaps) if self.gaps else " ".join(self.words)
 
     @property
     def load(self) -> int:

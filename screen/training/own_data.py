@@ -10,6 +10,7 @@ from screen.errors import InputError, at_line, in_file
 from screen.evaluation.sets import read_set
 from screen.formats import reading
 from screen.formats.tables import FORMULA_STARTS, Table, read_table
+from screen.mending import clause_starts
 from screen.records import Utterance
 from screen.training import pairs
 from screen.training.corpora.collection import Corpora
@@ -97,11 +98,11 @@ def _labelled(tokens: Sentence, kept: Sequence[bool]) -> Sentence:
 
 def _as_analysed(utterance: Utterance) -> Sentence:
     slot_starts = {slot.words[0] for slot in utterance.slots}
-    clause_starts = {frame.slots[0].words[0] for frame in utterance.frames[1:]}
+    openings = clause_starts(utterance.frames[1:])
     return [
         Token(
             word.text, word.basic_syn, word.basic_sem, word.abstract_syn, word.role, word.phrase_start,
-            word.id in slot_starts, "opening" if word.id in clause_starts else None,
+            word.id in slot_starts, "opening" if word.id in openings else None,
             _EDIT_BY_ERROR.get(word.error, "reparandum"),
         )
         for word in utterance.words

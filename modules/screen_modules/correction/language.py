@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import starmap
 
 from screen_modules.categories import Reason
 from screen_modules.correction.said import Said
@@ -22,16 +23,8 @@ class Language:
         for at in range(start, len(said)):
             if errors[at] and said[at].noise != "pause" and said[at].key != "uh":
                 around = said[max(at - NEIGHBOURS, 0) : at + NEIGHBOURS + 1]
-                if (
-                    sum(
-                        [
-                            self._evidence(word.key, word.text.istitle() and word is not said[0])
-                            for word in around
-                            if not word.noise
-                        ]
-                    )
-                    >= _FOREIGN_ENOUGH
-                ):
+                words = [(word.key, word.text.istitle() and word is not said[0]) for word in around if not word.noise]
+                if sum(starmap(self._evidence, words)) >= _FOREIGN_ENOUGH:
                     errors[at] = None
 
     def _weigh(self, key: str, may_be_a_name: bool) -> int:
