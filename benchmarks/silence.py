@@ -38,7 +38,7 @@ def equalities(model, *prefixes):
 
 def cuts(model):
     """For each module, the weights to overwrite."""
-    form = model.lexicon.form.stop
+    form = model.lexicon.form.stop - model.lexicon.form.start
     yield "nothing", []
     for offset, name in enumerate(PLAUSIBILITIES, 1):
         yield name, features(form + width(CATEGORIES) + offset)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import count
+from itertools import compress, count
 from os import PathLike
 from typing import Any
 
@@ -15,13 +15,14 @@ from screen.model_files import ModelSource, TopicSource, load_model, load_topics
 from screen.records import Event, Utterance
 from screen.switchboard import Switchboard
 from screen.transcript import Transcript
-from screen.turns import DEFAULT_STREAM, Turn, batched, is_english
+from screen.turns import DEFAULT_STREAM, Turn, batched, in_batches, is_english
 from screen_modules.controls import Controls
 from screen_modules.graph import GRAPH, Graph, with_topics
-from screen_modules.messages import Framed, Hypotheses
+from screen_modules.messages import MOST_WORDS, Framed, Hypotheses
 from screen_modules.model import Model
 
-BATCH_WORDS = 1024
+READ_AHEAD_WORDS = 16_384
+_BATCH_WORDS = 1024
 
 States = tuple[Any, ...]
 """One stream's state in each part."""
@@ -91,13 +92,25 @@ class Analyzer:
     def session(self, format: str | None = None, *, language: str | None = None) -> "Session":
         return Session(self, format, language)
 
-    def utterances(self, turns: Iterable[Turn], batch_words: int = BATCH_WORDS) -> Iterator[Utterance]:
+    def utterances(self, turns: Iterable[Turn], read_ahead: int = READ_AHEAD_WORDS) -> Iterator[Utterance]:
         """The utterances of whole turns, in order."""
         errors: list[Exception] = []
-        for batch in batched(turns, batch_words, errors):
-            yield from self._together(batch)
+        for some in batched(turns, read_ahead, errors):
+            yield from self._in_order(some)
         for error in errors:
             raise error
+
+    def answers(self, turns: Sequence[Turn], words: int = MOST_WORDS) -> Iterator[tuple[int, Framed]]:
+        """Each turn's index and answers, when it is given so many words at a time."""
+        loads = [min(turn.load, words + 1) for turn in turns]
+        # Turns of one length keep each step of a recurrent layer full.
+        for batch in in_batches(sorted(range(len(turns)), key=loads.__getitem__), loads.__getitem__, _BATCH_WORDS):
+            running = [(index, turns[index].hypotheses(words), self.initial) for index in batch]
+            while running:
+                indices, messages, before = zip(*running, strict=True)
+                states, found = self.advance(before, list(map(next, messages)))
+                yield from zip(indices, found, strict=True)
+                running = list(compress(zip(indices, messages, states, strict=True), [not a.path.end for a in found]))
 
     def advance(self, states: Sequence[States], inputs: Sequence[Hypotheses]) -> tuple[list[States], Sequence[Framed]]:
         """One step of the whole graph, for each of several streams."""
@@ -108,24 +121,21 @@ class Analyzer:
             new_states.append(after)
         return list(zip(*new_states, strict=True)), messages
 
-    def _together(self, turns: list[Turn]) -> Iterator[Utterance]:
-        chunks = [turn.hypotheses() for turn in turns]
-        transcripts = [Transcript(turn) for turn in turns]
+    def _in_order(self, turns: list[Turn]) -> Iterator[Utterance]:
+        transcripts: list[Transcript | None] = list(map(Transcript, turns))
         finished: list[list[Utterance]] = [[] for _ in turns]
-        running = dict.fromkeys(range(len(turns)), self.initial)
         due = 0
-        while running:
-            states, answers = self.advance(list(running.values()), [next(chunks[index]) for index in running])
-            for index, state, answer in zip(list(running), states, answers, strict=True):
-                finished[index] += transcripts[index].utterances(answer)
-                running[index] = state
-                if answer.path.end:
-                    del running[index]
-            first_running = next(iter(running), len(turns))
-            for utterances in finished[due : first_running + 1]:
-                yield from utterances
-                utterances.clear()
-            due = first_running
+        for index, answer in self.answers(turns):
+            if transcript := transcripts[index]:
+                finished[index] += transcript.utterances(answer)
+            if answer.path.end:
+                transcripts[index] = None
+            while due < len(turns):
+                yield from finished[due]
+                finished[due].clear()
+                if transcripts[due]:
+                    break
+                due += 1
 
 
 class Stream:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from multiprocessing import get_context
 
-from screen.analyzer import BATCH_WORDS, Analyzer
+from screen.analyzer import READ_AHEAD_WORDS, Analyzer
 from screen.records import Utterance
 from screen.turns import Turn, batched
 
@@ -19,7 +19,7 @@ def utterances(analyzer: Analyzer, turns: Iterable[Turn], jobs: int) -> Iterator
     with ProcessPoolExecutor(jobs, get_context("spawn"), _start, (analyzer,)) as pool:
         running: deque[Future[list[Utterance]]] = deque()
         errors: list[Exception] = []
-        for batch in batched(turns, 4 * BATCH_WORDS, errors):
+        for batch in batched(turns, READ_AHEAD_WORDS, errors):
             running.append(pool.submit(_analyze, batch))
             if len(running) > 2 * jobs:
                 yield from running.popleft().result()

@@ -6,9 +6,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
 
-from screen_modules.arrays import Floats
+from screen_modules.arrays import Floats, rows_of
 from screen_modules.categories import CATEGORIES, AbstractSem, AbstractSyn, BasicSem, BasicSyn, Reason, units, width
-from screen_modules.messages import rows_of
 from screen_modules.topic.network import PLAUSIBLE
 
 _UNLESS_NONE = Field(exclude_if=lambda value: value is None)

@@ -7,8 +7,9 @@ from typing import Any
 from screen.mending import clause_starts, mend, slot_text, spaced, stop_mark
 from screen.records import Event, Frame, FrameEvent, Slot, Topic, TopicEvent, Utterance, UtteranceEvent, Word, WordEvent
 from screen.turns import Turn
+from screen_modules.arrays import rows_of
 from screen_modules.categories import CATEGORIES, AbstractSem, Reason, width
-from screen_modules.messages import UNHEARD, CaseFrame, Framed, rows_of
+from screen_modules.messages import UNHEARD, CaseFrame, Framed
 from screen_modules.part import common_prefix
 
 LONGEST_UTTERANCE = 200

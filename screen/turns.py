@@ -1,10 +1,10 @@
 """A speaker's turn, and the messages that carry its words to the speech interface."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 from screen.errors import InputError, naming_the_field
 from screen.mending import spaced
@@ -12,6 +12,8 @@ from screen.records import CueLine
 from screen_modules.messages import LONGEST_WORD, MOST_WORDS, UNHEARD, Acoustics, Hypotheses
 
 DEFAULT_STREAM = "default"
+
+Item = TypeVar("Item")
 
 _LANGUAGE_NAME = re.compile(r"[a-z]{2,}")
 _UNKNOWN_LANGUAGES = ("auto", "und", "unknown", "multi", "mul")
@@ -99,12 +101,16 @@ def until_error(turns: Iterable[Turn], errors: list[Exception]) -> Iterator[Turn
 
 def batched(turns: Iterable[Turn], words: int, errors: list[Exception]) -> Iterator[list[Turn]]:
     """In batches of about so many words, up to the first bad turn."""
-    batch: list[Turn] = []
-    size = 0
-    for turn in until_error(turns, errors):
-        batch.append(turn)
-        size += turn.load
-        if size >= words:
+    # A few long turns go together, because they can share the networks' steps.
+    return in_batches(until_error(turns, errors), lambda turn: min(turn.size, words // 4) + 1, words)
+
+
+def in_batches(items: Iterable[Item], load: Callable[[Item], int], full: int) -> Iterator[list[Item]]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += load(item)
+        if size >= full:
             yield batch
             batch, size = [], 0
     if batch:

@@ -1,7 +1,6 @@
 """Array types, and names for the columns of a table."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate, pairwise, starmap
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,21 +9,33 @@ Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
 Weights = Mapping[str, Floats]
 
+FLOAT = np.dtype(np.float32)
+
 
 class Columns:
     """Hands out adjoining ranges of columns."""
 
     def __init__(self) -> None:
         self.width = 0
+        self.blank = b""
+        """A row in which nothing has been written."""
 
-    def add(self, width: int) -> slice:
+    def add(self, width: int, blank: float = 0) -> slice:
         self.width += width
+        self.blank += np.full(width, blank, FLOAT).tobytes()
         return slice(self.width - width, self.width)
 
 
-def shares(counts: Iterable[int]) -> Iterator[slice]:
+def rows_of(pieces: Iterable[bytes], width: int) -> Floats:
+    """A table that cannot be written to, from the bytes of its rows."""
+    joined = b"".join(pieces)
+    return np.ndarray((len(joined) // (4 * width), width), FLOAT, joined)
+
+
+def shares(counts: Iterable[int]) -> list[slice]:
     """Each stream's rows in a table that holds so many rows of one stream after the other."""
-    return starmap(slice, pairwise(accumulate(counts, initial=0)))
+    stop = 0
+    return [slice(stop, stop := stop + count) for count in counts]
 
 
 def aligned(matrix: Floats) -> Floats:

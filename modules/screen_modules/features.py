@@ -1,26 +1,45 @@
 """What the later parts' networks read of each word: its form, its categories and how plausible it was."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from screen_modules.arrays import Floats
+from screen_modules.arrays import FLOAT, Columns, Floats
 from screen_modules.categories import CATEGORIES, width
 from screen_modules.lexicon import Lexicon
-from screen_modules.messages import Categorized, rows_of
+from screen_modules.messages import Categorized
+from screen_modules.networks.plan import Plan
 
 SPEECH_FEATURES = 4
 LONGEST_PAUSE = 1.5
 LEXICAL_SCALE = 0.2
 
-_SCALE = np.array([[1, 1, 1, LEXICAL_SCALE]], np.float32)
-_LIMIT = np.array([[LONGEST_PAUSE, np.inf, np.inf, np.inf]], np.float32)
+_CATEGORY_BYTES, _SPEECH_BYTES = width(CATEGORIES) * FLOAT.itemsize, SPEECH_FEATURES * FLOAT.itemsize
+_KEPT = bytes(FLOAT.itemsize)
+_LONGEST_PAUSE, _LEXICAL_SCALE = np.array(LONGEST_PAUSE, FLOAT), np.array(LEXICAL_SCALE, FLOAT)
 
 
-def describe(messages: Sequence[Categorized], lexicon: Lexicon) -> tuple[Floats, Floats, Floats]:
-    """For the new words of all the messages: their features, and apart their lexicon rows and their categories."""
-    words = lexicon.rows([word for message in messages for word in message.path.words])
-    categories = rows_of([message.categories.activations for message in messages], width(CATEGORIES))
-    speech = rows_of([message.path.plausibility for message in messages], SPEECH_FEATURES)
-    features = np.concatenate((words[:, lexicon.form], categories, np.minimum(speech, _LIMIT) * _SCALE), 1)
-    return features, words, categories
+class Features:
+    """Describes a word by a row: the lexicon's, its categories, its plausibility, and whether it is deleted."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._row_of, columns = lexicon.row, Columns()
+        columns.add(lexicon.width)
+        self.categories, self._speech = columns.add(width(CATEGORIES)), columns.add(SPEECH_FEATURES)
+        self._read = slice(lexicon.form.start, columns.add(1).stop)
+        self.width = columns.width
+        self.deleted = np.eye(self.width, dtype=FLOAT)[-1].tobytes()
+        """All that is told of a word that is not kept."""
+
+    def rows(self, message: Categorized) -> list[bytes]:
+        categories, speech, rows = message.categories.activations, message.path.plausibility, []
+        for at, word in enumerate(message.path.words):
+            own_categories = categories[at * _CATEGORY_BYTES : (at + 1) * _CATEGORY_BYTES]
+            own_speech = speech[at * _SPEECH_BYTES : (at + 1) * _SPEECH_BYTES]
+            rows.append(b"".join((self._row_of(word), own_categories, own_speech, _KEPT)))
+        return rows
+
+    def __call__(self, plan: Plan, rows: Floats) -> Floats:
+        """The columns that a recurrent layer reads."""
+        pause, lexical = rows[:, self._speech.start], rows[:, self._speech.stop - 1]
+        plan.do(np.minimum, pause, _LONGEST_PAUSE, out=pause)
+        plan.do(np.multiply, lexical, _LEXICAL_SCALE, lexical)
+        return rows[:, self._read]

@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from screen_modules.arrays import Columns, Floats
+from screen_modules.arrays import Columns, Floats, rows_of
 from screen_modules.categories import BASIC, BASIC_SEM, BASIC_SYN, BasicSem, width
 from screen_modules.spelling import Shape, spell
 
@@ -88,17 +88,20 @@ class Lexicon:
         self._entries = entries
         self._words, self._affixes, self._categories, self._frequencies = words, affixes, categories, frequencies
         columns = Columns()
-        self.embedding = columns.add(words.shape[1])
-        self.form = slice(0, columns.add(len(Shape._fields)).stop)
-        """The embedding and the punctuation: what every network reads of a word."""
-        self.possible = columns.add(width(BASIC))
         self.identity = columns.add(len(Identity._fields))
         self.frequency = columns.add(1)
         """The log of the word's share of all words."""
-        self._width = columns.width
+        self.noise = columns.add(1)
+        """1 for a token that is spelled like a pause, a filler or a broken word."""
+        self.possible = columns.add(width(BASIC))
+        self.embedding = columns.add(words.shape[1])
+        self.form = slice(self.embedding.start, columns.add(len(Shape._fields)).stop)
+        """The embedding and the punctuation: what every network reads of a word."""
+        self.width = columns.width
         self._added = {key: category for phrase, category in added.items() for key in self._new_words(phrase)}
         self._typical = {category: self._typical_row(category) for category in set(added.values())}
-        self._row = lru_cache(maxsize=1 << 15)(self._look_up)
+        self.row = lru_cache(maxsize=1 << 15)(self._look_up)
+        """A token's row, as bytes."""
 
     def is_common(self, key: str) -> bool:
         return 0 < self._entries.find(key) < len(self._words)
@@ -108,19 +111,19 @@ class Lexicon:
 
     def rows(self, tokens: Iterable[str]) -> Floats:
         """One row a token. The empty token, which stands before the first word, is all zeros."""
-        return np.frombuffer(b"".join(map(self._row, tokens)), np.float32).reshape(-1, self._width)
+        return rows_of(map(self.row, tokens), self.width)
 
     def _look_up(self, token: str) -> bytes:
         if not token:
-            return bytes(4 * self._width)
-        key, _, shape = spell(token)
+            return bytes(4 * self.width)
+        key, noise, shape = spell(token)
         row = self._typical[self._added[key]].copy() if key in self._added else self._listed_row(key)
         row[self.embedding.stop : self.form.stop] = shape
-        row[self.identity] = identity(key)
+        row[self.identity], row[self.noise] = identity(key), bool(noise)
         return row.tobytes()
 
     def _listed_row(self, key: str) -> Floats:
-        row = np.zeros(self._width, np.float32)
+        row = np.zeros(self.width, np.float32)
         entry = self._entries.find(key)
         row[self.possible] = possible = self._entries.possible(entry)
         # Rare words come last among the entries, and have categories but no vector of their own.

@@ -3,16 +3,15 @@
 Positions count the words of the current turn from 0. Each part's findings have a `start`: they replace whatever it
 said from that position on, and run to the last word. A new word, a changed draft and a repair all take this one form.
 Activations are rows of little-endian float32, one row a word, in the order of the inventories in `categories`.
+The findings inside a message are plain dataclasses, which cost less to make. They are validated off the wire.
 """
 
-from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated, NamedTuple, Self
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
-from screen_modules.arrays import Floats
 from screen_modules.categories import AbstractSem, AbstractSyn, BasicSem, BasicSyn, Boundary, Reason
 
 LONGEST_WORD = 10_000
@@ -84,7 +83,8 @@ class Hypotheses(Message):
         return self
 
 
-class Path(Message):
+@dataclass
+class Path:
     """The speech interface's best sequence of words."""
 
     start: int
@@ -105,12 +105,18 @@ class Path(Message):
         """How many words the turn now has."""
         return self.start + len(self.words)
 
-    def settled(self, reach: int = 0) -> int | None:
+    @property
+    def edit(self) -> tuple[int, int, int | None]:
+        """What this path does to the tape of a network that reads every word."""
+        return self.start, len(self.words), None if self.end else self.fixed
+
+    def settled(self, reach: int) -> int | None:
         """The position before which nothing will change, if a word can change the `reach` words before it."""
         return None if self.end else max(self.fixed - reach, 0)
 
 
-class Categories(Message):
+@dataclass
+class Categories:
     """The category part's findings, for the words of the path."""
 
     basic_syn: list[BasicSyn]
@@ -121,7 +127,8 @@ class Categories(Message):
     activations: bytes
 
 
-class Corrections(Message):
+@dataclass
+class Corrections:
     start: int
     errors: list[Reason | None]
     """Why each word is not kept."""
@@ -129,21 +136,24 @@ class Corrections(Message):
     """Of the kinds of repair."""
 
 
-class Clauses(Message):
+@dataclass
+class Clauses:
     start: int
     boundaries: list[Boundary]
     """What each word opens. Only kept words open anything."""
     activations: bytes
 
 
-class Slots(Message):
+@dataclass
+class Slots:
     start: int
     roles: list[AbstractSem | None]
     """None for a word that is not kept."""
     activations: bytes
 
 
-class CaseFrame(Message):
+@dataclass
+class CaseFrame:
     start: int
     """The position of its first word. It runs to the start of the next frame."""
     opens_utterance: bool
@@ -152,7 +162,8 @@ class CaseFrame(Message):
     errors: list[str]
 
 
-class Topics(Message):
+@dataclass
+class Topics:
     classes: list[str]
     plausibilities: bytes
     """Of each class after each word, from the start of the corrections on."""
@@ -201,7 +212,3 @@ class Framed(Segmented):
     def committed(self) -> int:
         """How many of the turn's words will never change again."""
         return self.path.length if self.path.end else max(self.path.fixed - self.horizon, 0)
-
-
-def rows_of(activations: Iterable[bytes], width: int) -> Floats:
-    return np.frombuffer(b"".join(activations), "<f4").reshape(-1, width)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from screen.analyzer import BATCH_WORDS, Analyzer
+from screen.analyzer import READ_AHEAD_WORDS, Analyzer
 from screen.cli.common import graph_option, language_option, load_graph, write
 from screen.cli.controls import ModelChoice, model_options
 from screen.cli.output import figure_or_records, named_format, output_options, printing
@@ -64,7 +64,7 @@ def _run(
 
             found = parallel.utterances(analyzer, sources, jobs)
         else:
-            found = analyzer.utterances(sources, 1 if sources.typed else BATCH_WORDS)
+            found = analyzer.utterances(sources, 1 if sources.typed else READ_AHEAD_WORDS)
         for utterance in found:
             show(utterance)
 

@@ -13,10 +13,10 @@ from screen.evaluation.measures import Figures, mean
 from screen.records import Utterance
 from screen.training.corpora import slots
 from screen.training.sentences import Sentence, Token
+from screen_modules.arrays import rows_of
 from screen_modules.categories import CATEGORIES, width
 from screen_modules.correction.equality import COMPARED
 from screen_modules.correction.part import repair_networks
-from screen_modules.messages import rows_of
 
 PUBLISHED: Figures = {
     "BAS-SEM-DIS": 0.84,

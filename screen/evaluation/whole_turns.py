@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from screen.analyzer import Analyzer
-from screen.evaluation.answers import answers
 from screen.evaluation.measures import Figures, f1
 from screen.turns import Turn
 from screen_modules.categories import Boundary, Reason
@@ -47,7 +46,7 @@ def score_sides(analyzer: Analyzer, sides: list[list[TimedWord]]) -> Figures:
     turns = [Turn([word.text for word in side], [(word.start, word.end, None) for word in side]) for side in sides]
     errors: list[list[Reason | None]] = [[] for _ in sides]
     boundaries: list[list[Boundary]] = [[] for _ in sides]
-    for index, answer in answers(analyzer, turns):
+    for index, answer in analyzer.answers(turns):
         errors[index][answer.corrections.start :] = answer.corrections.errors
         boundaries[index][answer.clauses.start :] = answer.clauses.boundaries
     edits, openings = [], []

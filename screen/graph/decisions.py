@@ -9,11 +9,11 @@ import msgpack
 from screen.graph import codec
 from screen.records import Record, Topic
 from screen_broker.wire import Hop
-from screen_modules.arrays import Floats
+from screen_modules.arrays import Floats, rows_of
 from screen_modules.categories import BASIC, BOUNDARIES, CATEGORIES, OUTPUTS, REPAIRS, Outputs, units, width
 from screen_modules.correction.equality import EQUALITIES
 from screen_modules.features import SPEECH_FEATURES
-from screen_modules.messages import Categorized, Corrected, Framed, Segmented, Sequenced, rows_of
+from screen_modules.messages import Categorized, Corrected, Framed, Segmented, Sequenced
 from screen_modules.spelling import spell
 
 _CATEGORY_MODULES = dict(

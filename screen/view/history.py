@@ -12,8 +12,9 @@ from screen.graph.decisions import Decision, Decisions
 from screen.records import Topic
 from screen_broker.tap import Gap, Tapped
 from screen_broker.wire import Hop
+from screen_modules.arrays import rows_of
 from screen_modules.categories import CATEGORIES, units, width
-from screen_modules.messages import Framed, rows_of
+from screen_modules.messages import Framed
 
 LIVE_BYTES = 100_000_000
 """How much of a live graph's past is kept: some 15,000 words."""
@@ -102,6 +103,6 @@ def update(tapped: Hop | Gap) -> dict[str, Any]:
         },
         "errors": {"start": answer.corrections.start, "list": answer.corrections.errors},
         "roles": {"start": answer.slots.start, "list": answer.slots.roles},
-        "frames": [frame.model_dump() for frame in answer.frames],
+        "frames": [vars(frame) for frame in answer.frames],
         "fixed": path.fixed,
     }

@@ -16,8 +16,8 @@ from screen.training.recipe import RECIPES, Mix, Recipe, Stage
 from screen.training.sentences import Token
 from screen.training.trainer import Run, Trainer
 from screen.turns import Turn
+from screen_modules.arrays import rows_of
 from screen_modules.categories import OUTPUTS
-from screen_modules.messages import rows_of
 from screen_modules.spelling import spell
 from tests.support.cluster import assert_one_line_error, run
 from tests.support.speech import monologue

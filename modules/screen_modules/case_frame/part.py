@@ -41,17 +41,18 @@ class CaseFramePart(Part[FrameState, Segmented, Framed]):
         return [self._answer(*each) for each in zip(states, messages, found, strict=True)]
 
     def _answer(self, state: FrameState, message: Segmented, found: Tagged) -> tuple[FrameState, Framed]:
+        tagger, start, answers, activations = found
         path, categories, clauses = message.path, message.categories, message.clauses
         starts, words, boundaries, slots = state.frames
         first = starts[0]
         words = (*words[: path.start - first], *map(Filler, path.words, categories.basic_syn, categories.basic_sem))
         boundaries = (*boundaries[: clauses.start - first], *clauses.boundaries)
         # Our networks know no roles in another language.
-        answers = (("misc", False),) * len(found.answers) if path.english is False else found.answers
-        slots = slots[: found.start - first] + answers
+        answers = [["misc", False]] * len(answers) if path.english is False else answers
+        slots = (*slots[: start - first], *answers)
 
         # The frame before a changed word can grow or shrink, so filling starts again there.
-        changed = min(clauses.start, found.start)
+        changed = min(clauses.start, start)
         *untouched, again = [start for start in starts if start < changed] or [first]
         frames = list(_frames(again, words[again - first :], boundaries[again - first :], slots[again - first :]))
 
@@ -61,7 +62,7 @@ class CaseFramePart(Part[FrameState, Segmented, Framed]):
             categories=categories,
             corrections=message.corrections,
             clauses=clauses,
-            slots=Slots(start=found.start, roles=roles, activations=found.activations),
+            slots=Slots(start, roles, activations),
             frames=frames,
             horizon=self.model.header.horizon,
         )
@@ -70,7 +71,7 @@ class CaseFramePart(Part[FrameState, Segmented, Framed]):
         oldest = max([start for start in starts if start < committed], default=first)
         closed = oldest - first
         still_open = OpenFrames(starts[starts.index(oldest) :], words[closed:], boundaries[closed:], slots[closed:])
-        return FrameState(found.state, still_open), framed
+        return FrameState(tagger, still_open), framed
 
 
 def _frames(

@@ -6,15 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from screen_modules.arrays import Columns, Floats, Weights, under
+from screen_modules.arrays import FLOAT, Columns, Floats, Weights, under
 from screen_modules.categories import CATEGORIES, NO_YES, REPAIRS, width
 from screen_modules.correction.equality import COMPARED, EQUALITIES, FIRST_CATEGORY_EQUALITY
-from screen_modules.features import describe
-from screen_modules.messages import Categorized
+from screen_modules.features import Features
 from screen_modules.model import NEIGHBOUR_REACH, Model
-from screen_modules.networks.layers import Linear
-from screen_modules.networks.tape import Sheet
-from screen_modules.spelling import spell
+from screen_modules.networks.layout import Layout
+from screen_modules.networks.network import Sheet
 
 LEVELS = {"word_error": ("basic_syn", "basic_sem"), "phrase_error": ("abstract_syn", "abstract_sem")}
 """WORD-ERROR? and PHRASE-ERROR?, each with the categories whose equality it reads beside a lexical one."""
@@ -41,18 +39,17 @@ def neighbours(is_noise: Sequence[object], opens_phrase: Sequence[object], at: i
 
 class FeedForward:
     def __init__(self, weights: Weights) -> None:
-        self._hidden, self._output = Linear(under("hidden", weights)), Linear(under("output", weights))
+        self._hidden, self._output = under("hidden", weights), under("output", weights)
 
     def __call__(self, *inputs: Floats) -> Floats:
         """How active "yes" is against "no", from 0 to 1."""
-        no, yes = self._output(np.tanh(self._hidden(np.column_stack(inputs)))).T
+        hidden = np.tanh(np.column_stack(inputs) @ self._hidden["weight"].T + self._hidden["bias"])
+        no, yes = (hidden @ self._output["weight"].T + self._output["bias"]).T
         activation: Floats = (1 + np.tanh((yes - no) / 2)) / 2
         return activation
 
 
 class NeighbourNetworks:
-    reach = NEIGHBOUR_REACH
-
     def __init__(self, model: Model) -> None:
         self._lexicon, weights, self.columns = model.lexicon, model.network("correction"), Columns()
         self._modules = {name: FeedForward(under(name, weights)) for name in (*COMPARED, *LEVELS)}
@@ -61,21 +58,24 @@ class NeighbourNetworks:
         # Each holds the activation, whether the words are the same, and how far back the slip starts and ends.
         self._verdicts = {level: self.columns.add(4) for level in LEVELS}
 
-    def __call__(self, sheet: Sheet, messages: Sequence[Categorized]) -> tuple[Floats, Floats]:
+    def __call__(self, sheet: Sheet, words: Floats) -> tuple[Floats, Floats]:
         """The activations for every word on the sheet, and the new words' equalities."""
-        _, words, categories = describe(messages, self._lexicon)
-        sheet.new[:, self._categories] = categories
-        sheet.new[:, self._word] = words[:, self._lexicon.identity.start]
-        sheet.new[:, self._is_noise] = [bool(spell(word).noise) for one in messages for word in one.path.words]
-        equalities = np.zeros((len(words), self.reach, len(EQUALITIES)), np.float32)
-        activations = []
-        layout = sheet.layout
-        for remembered, new, all_rows in zip(sheet.remembered, layout.new_shares, layout.shares, strict=True):
-            rows = sheet.rows[layout.ahead[0][0, all_rows]]
-            self._compare(rows, remembered, equalities[new])
-            sheet.new[new] = rows[remembered:]
-            activations.append(self._activations(rows))
-        return np.concatenate(activations), equalities
+        sheet.copy(words[:, Features(self._lexicon).categories], sheet.new[:, self._categories])
+        sheet.copy(words[:, self._lexicon.identity.start], sheet.new[:, self._word])
+        sheet.copy(words[:, self._lexicon.noise.start], sheet.new[:, self._is_noise])
+        # The paper knows no discourse markers, so their units stay 0.
+        activations = np.zeros((sheet.layout.new.stop, len(REPAIRS) + len(NO_YES)), FLOAT)
+        equalities = sheet.empty(len(words), NEIGHBOUR_REACH, len(EQUALITIES))
+        sheet.do(equalities.fill, 0)
+        sheet.do(self._judge, sheet.rows, sheet.layout, activations, equalities)
+        return activations, equalities.reshape(len(words), NEIGHBOUR_REACH * len(EQUALITIES))
+
+    def _judge(self, table: Floats, layout: Layout, activations: Floats, equalities: Floats) -> None:
+        for new, all_rows in zip(layout.new_shares, layout.shares, strict=True):
+            rows = table[places := layout.ahead[0, all_rows]]
+            self._compare(rows, len(rows) - (new.stop - new.start), equalities[new])
+            table[places] = rows
+            activations[all_rows, : len(REPAIRS)] = self._activations(rows)
 
     def are_equal(self, category: str, earlier: Floats, later: Floats) -> NDArray[np.bool]:
         """What one equality module says of pairs of activations."""
@@ -110,5 +110,4 @@ class NeighbourNetworks:
         strongest = errors.max(1, keepdims=True)
         errors *= np.arange(len(REPAIRS)) == errors.argmax(1)[:, None]
         errors[:, :1] = 1 - strongest
-        # The paper knows no discourse markers.
-        return np.pad(errors, ((0, 0), (0, len(NO_YES))))
+        return errors

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from screen_modules.arrays import Floats
 from screen_modules.categories import Reason
 from screen_modules.correction.loops import may_be_first_copy
 from screen_modules.correction.pauses import WORD_AFTER
@@ -16,7 +15,7 @@ _SURELY_MEANT = 0.9
 
 
 def keep_what_is_meant(
-    said: Sequence[Said], errors: list[Reason | None], sureness: Floats, reach: int, lexicon: Lexicon
+    said: Sequence[Said], errors: list[Reason | None], sureness: list[float], reach: int, lexicon: Lexicon
 ) -> None:
     """Works on the last words, for which the networks are so sure that they stay. Looks `reach` words ahead at most."""
     start = len(said) - len(sureness)

@@ -1,27 +1,30 @@
-"""The layers that the parts' networks are made of. A layer claims the columns that it needs to remember."""
+"""The layers that the parts' networks are made of.
+
+Calling a layer adds its steps to a plan. A layer claims the columns of the sheet that it needs to remember.
+"""
 
 from typing import Any
 
 import numpy as np
 
-from screen_modules.arrays import Columns, Floats, Weights, aligned, under
+from screen_modules.arrays import FLOAT, Columns, Floats, Indices, Weights, aligned, under
 from screen_modules.categories import Outputs, units, width
-from screen_modules.networks.tape import Sheet
+from screen_modules.networks.network import Sheet
+from screen_modules.networks.plan import Plan
 
-_ZERO = np.zeros((), np.float32)
+_DOUBLE = np.dtype(np.float64)
 
 
 class Linear:
     def __init__(self, *layers: Weights) -> None:
         """Several layers that read the same input are computed as one."""
         self.weight = aligned(np.concatenate([layer["weight"] for layer in layers]).T)
-        self._bias = np.concatenate(
-            [layer.get("bias", np.zeros(len(layer["weight"]), np.float32)) for layer in layers]
-        )[None]
+        self.bias = np.concatenate([layer.get("bias", np.zeros(len(layer["weight"]), FLOAT)) for layer in layers])[None]
 
-    def __call__(self, inputs: Floats) -> Floats:
-        outputs: Floats = inputs.dot(self.weight)
-        outputs += self._bias
+    def __call__(self, plan: Plan, inputs: Floats) -> Floats:
+        """Inputs that are left off at the end count as zeros."""
+        outputs = plan.dot(inputs, self.weight[: inputs.shape[1]])
+        plan.do(np.add, outputs, self.bias, outputs)
         return outputs
 
 
@@ -32,37 +35,41 @@ class Hindsight:
     """
 
     def __init__(self, weights: Weights, columns: Columns) -> None:
-        self._distance = weights["distance"][None]
-        self.reach, self._size = reach, _ = weights["distance"].shape
-        self._outputs = len(weights["own.bias"])
+        self.reach, self._size = reach, size = weights["distance"].shape
+        self._outputs = outputs = len(weights["own.bias"])
         self._project = Linear(under("later", weights), under("earlier", weights), under("own", weights))
         self._equalities = Linear(under("equalities", weights)).weight if "equalities.weight" in weights else None
         self._evidence = Linear(under("evidence", weights), under("onward", weights)).weight
         # Evidence that a repair starts at some word also bears on the words from there onward.
         spread = np.eye(reach), np.triu(np.full((reach, reach), 1 / reach))
-        self._spread = np.stack(spread, 2, dtype=np.float32).reshape(reach, 2 * reach)
-        self._earlier = columns.add(self._size)
-        self._given = columns.add((reach + 1) * self._outputs)
+        self._spread = np.stack(spread, 2, dtype=FLOAT).reshape(reach, 2 * reach)
+        self._distance, self._ones = weights["distance"].reshape(1, -1), np.ones((1, reach + 1), FLOAT)
+        self._zeros = np.zeros_like(self._distance)
+        # A pair with the blank before a stream gives no evidence.
+        self._earlier = columns.add(size, blank=-np.inf)
+        self._given = columns.add((reach + 1) * outputs)
+        """The word's own scores, and then its evidence on each word before it."""
 
     def __call__(self, sheet: Sheet, hidden: Floats, equalities: Floats | None = None) -> Floats:
         """The scores of every word on the sheet, stream by stream."""
-        size, layout, outputs, rows = self._size, sheet.layout, self._outputs, sheet.rows
-        projected = self._project(hidden)
-        earlier = rows[:, self._earlier]
-        earlier[layout.new] = projected[:, size : 2 * size]
-        earlier[-1] = -np.inf  # so that a pair with the blank before a stream gives no evidence
-        pairs = earlier[layout.behind]
-        pairs += projected[:, None, :size]
-        pairs += self._distance
-        flat = pairs.reshape(-1, size)
+        size, outputs, count, near = self._size, self._outputs, len(hidden), sheet.layout.near
+        projected = self._project(sheet, hidden)
+        sheet.copy(projected[:, size:], sheet.new[:, self._earlier.start : self._given.start + outputs])
+
+        pairs = sheet.empty(count, near, size)
+        by_word, by_pair = pairs.reshape(count, near * size), pairs.reshape(count * near, size)
+        sheet.do(np.add, sheet.behind(self._earlier), projected[:, None, :size], pairs)
+        sheet.do(np.add, by_word, self._distance[:, : near * size], by_word)
         if equalities is not None and self._equalities is not None:
-            flat += equalities.reshape(len(flat), len(self._equalities)).dot(self._equalities)
-        np.maximum(flat, _ZERO, out=flat)
-        given = rows[:, self._given].reshape(len(rows), -1, outputs)
-        given[layout.new, 0] = projected[:, 2 * size :]
-        given[layout.new, 1:] = self._spread @ flat.dot(self._evidence).reshape(len(hidden), 2 * self.reach, outputs)
-        scores: Floats = np.add.reduce(given[layout.ahead])
-        return scores
+            sheet.do(np.add, by_pair, sheet.dot(equalities, self._equalities), by_pair)
+        sheet.do(np.maximum, by_word, self._zeros[:, : near * size], out=by_word)
+        evidence = sheet.dot(by_pair, self._evidence).reshape(count, 2 * near, outputs)
+
+        given = sheet.rows[:, self._given].reshape(len(sheet.rows), self.reach + 1, outputs)
+        sheet.do(np.matmul, self._spread[:near, : 2 * near], evidence, given[sheet.layout.new, 1 : near + 1])
+        cells = sheet.join(given[:, : near + 1]).reshape(-1, outputs)
+        received = sheet.take(cells, sheet.layout.ahead * (near + 1) + np.arange(near + 1)[:, None])
+        return sheet.dot(self._ones[:, : near + 1], received.reshape(near + 1, -1)).reshape(-1, outputs)
 
 
 class Softmax:
@@ -73,11 +80,12 @@ class Softmax:
         for answers in units(outputs).values():
             self._same_question[answers, answers] = 1
 
-    def __call__(self, scores: Floats) -> Floats:
+    def __call__(self, plan: Plan, scores: Floats) -> Floats:
         # In double precision no score overflows, so none has to be shifted.
-        odds = np.exp(scores.astype(np.float64))
-        odds /= odds.dot(self._same_question)
-        return odds.astype(np.float32)
+        odds = plan.copy(scores, plan.empty(*scores.shape, dtype=_DOUBLE))
+        plan.do(np.exp, odds, odds)
+        plan.do(np.divide, odds, plan.dot(odds, self._same_question), odds)
+        return plan.copy(odds, plan.empty(*scores.shape))
 
 
 class Winners:
@@ -88,11 +96,11 @@ class Winners:
         most = max(map(len, outputs.values()))
         self._units = np.array([[*range(u.start, u.stop), *[u.start] * most][:most] for u in units(outputs).values()])
         self._answers = np.array([answer for answers in outputs.values() for answer in answers], object)
-        self._first_units = self._units[:, :1]
 
-    def __call__(self, scores: Floats) -> list[list[Any]]:
-        """For each question, each word's answer."""
-        answers: list[list[Any]] = self._answers.take(
-            scores.take(self._units, 1).argmax(2).T + self._first_units
-        ).tolist()
+    def __call__(self, plan: Plan, scores: Floats) -> Any:
+        """A table of objects: for each word, each question's answer."""
+        winners: Indices = np.empty((len(scores), len(self._units)), np.intp)
+        plan.do(plan.take(scores, self._units, 1).argmax, 2, winners)
+        plan.do(np.add, winners, self._units[None, :, 0].repeat(len(scores), 0), winners)
+        plan.do(self._answers.take, winners, 0, answers := np.empty(winners.shape, object), "clip")
         return answers

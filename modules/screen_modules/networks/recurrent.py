@@ -1,12 +1,13 @@
 """Recurrent layers, with PyTorch's weights. Each keeps its state in the sheet."""
 
 import numpy as np
+from numpy import add, divide, exp, subtract, tanh
 
-from screen_modules.arrays import Columns, Floats, Weights, aligned
+from screen_modules.arrays import FLOAT, Columns, Floats, Weights, aligned
 from screen_modules.networks.layers import Linear
-from screen_modules.networks.tape import Sheet
+from screen_modules.networks.network import Sheet
 
-_ONE = np.ones((), np.float32)
+_ONE = np.ones((), FLOAT)
 
 
 class Gated:
@@ -16,41 +17,51 @@ class Gated:
         self._size = size = weights["weight_hh_l0"].shape[1]
         self._state = columns.add(size)
         # The gates are negated so that a step can divide by 1 + exp(x), which is cheaper than a sigmoid.
-        sign = np.repeat(np.array([-1, -1, 1], np.float32), size)
+        sign = np.repeat(np.array([-1, -1, 1], FLOAT), size)
         self._recurrent = aligned(weights["weight_hh_l0"].T * sign)
         bias = weights["bias_ih_l0"] + weights["bias_hh_l0"] * (sign < 0)
         self._input = Linear({"weight": weights["weight_ih_l0"] * sign[:, None], "bias": bias * sign})
         self._candidate_bias = weights["bias_hh_l0"][None, 2 * size :]
 
     def __call__(self, sheet: Sheet, inputs: Floats) -> Floats:
-        size, recurrent = self._size, self._recurrent
-        last, order, undo, stretches = sheet.layout.schedule
-        offsets = self._input(inputs.take(order, 0))
+        size, (_, order, undo, stretches) = self._size, sheet.layout.schedule
+        offsets = self._input(sheet, sheet.rows_of(inputs, order))
         # Each word's row starts as its input to the candidate, and ends as its state.
-        states = offsets[:, 2 * size :].copy()
-        offsets[:, 2 * size :] = self._candidate_bias
-        state = sheet.rows.take(last, 0)[:, self._state]
-        exp, tanh, subtract = np.exp, np.tanh, np.subtract
+        states = sheet.copy(offsets[:, 2 * size :], sheet.empty(len(inputs), size))
+        sheet.copy(self._candidate_bias, offsets[:, 2 * size :])
+        state = sheet.before(self._state)
+        room = [sheet.empty(len(state), blocks * size) for blocks in (3, 2, 1)]
         for streams, steps in stretches:
-            state = state[:streams]
-            sums = np.empty((streams, 3 * size), np.float32)
-            gates, candidate = sums[:, : 2 * size], sums[:, 2 * size :]
-            reset, update = sums[:, :size], sums[:, size : 2 * size]
-            for step in steps:
-                row = states[step]
-                state.dot(recurrent, sums)
-                sums += offsets[step]
-                exp(gates, gates)
-                gates += _ONE
-                candidate /= reset
-                candidate += row
-                tanh(candidate, candidate)
-                subtract(state, candidate, row)
-                row /= update
-                row += candidate
-                state = row
-        sheet.new[:, self._state] = states = states.take(undo, 0)
+            sums, gates, candidate = (table[:streams] for table in room)
+            blocks = sums[:, : 2 * size], sums[:, 2 * size :], gates[:, :size], gates[:, size:]
+            words = [(offsets[step], states[step]) for step in steps]
+            sheet.do(self._advance, state[:streams], words, sums, gates, candidate, blocks)
+            state = words[-1][1]
+        states = sheet.rows_of(states, undo)
+        sheet.copy(states, sheet.new[:, self._state])
         return states
+
+    def _advance(
+        self,
+        state: Floats,
+        words: list[tuple[Floats, Floats]],
+        sums: Floats,
+        gates: Floats,
+        candidate: Floats,
+        blocks: tuple[Floats, ...],
+    ) -> None:
+        for_gates, for_candidate, reset, update = blocks
+        for offsets, row in words:
+            state.dot(self._recurrent, sums)
+            add(sums, offsets, sums)
+            exp(for_gates, gates)
+            add(gates, _ONE, gates)
+            divide(for_candidate, reset, candidate)
+            add(candidate, row, candidate)
+            tanh(candidate, candidate)
+            subtract(state, candidate, row)
+            divide(row, update, row)
+            state = add(row, candidate, row)
 
 
 class Elman:
@@ -62,30 +73,35 @@ class Elman:
         self._input = Linear({"weight": weights["weight_ih_l0"], "bias": weights["bias_ih_l0"] + weights["bias_hh_l0"]})
 
     def __call__(self, sheet: Sheet, inputs: Floats) -> Floats:
-        last, order, undo, stretches = sheet.layout.schedule
-        states = self._input(inputs.take(order, 0))
-        context = sheet.rows.take(last, 0)[:, self._contexts]
-        contexts = np.empty((len(states), context.shape[1]), np.float32)
-        for streams, steps in stretches:
-            for step in steps:
-                states[step] = state = np.tanh(states[step] + context[:streams].dot(self._from_contexts))
-                contexts[step] = context = np.concatenate((state, context[:streams]), 1)[:, : context.shape[1]]
-        sheet.new[:, self._contexts] = contexts.take(undo, 0)
-        return states.take(undo, 0)
+        _, order, undo, stretches = sheet.layout.schedule
+        states = self._input(sheet, sheet.rows_of(inputs, order))
+        contexts = sheet.empty(len(states), len(self._from_contexts))
+
+        def advance(context: Floats) -> None:
+            for streams, steps in stretches:
+                for step in steps:
+                    states[step] = state = tanh(states[step] + context[:streams].dot(self._from_contexts))
+                    contexts[step] = context = np.concatenate((state, context[:streams]), 1)[:, : context.shape[1]]
+
+        sheet.do(advance, sheet.before(self._contexts))
+        sheet.copy(sheet.rows_of(contexts, undo), sheet.new[:, self._contexts])
+        return sheet.rows_of(states, undo)
 
 
 class Fading:
     """The sum of all the inputs so far, in which the older ones fade."""
 
     def __init__(self, kept_share: Floats, columns: Columns) -> None:
-        self._kept_share, self._sum = kept_share, columns.add(len(kept_share))
+        self._kept_share, self._sum = kept_share[None], columns.add(len(kept_share))
 
     def __call__(self, sheet: Sheet, inputs: Floats) -> Floats:
-        last, order, undo, stretches = sheet.layout.schedule
-        sums, before = inputs.take(order, 0), sheet.rows.take(last, 0)[:, self._sum]
-        for streams, steps in stretches:
-            for step in steps:
-                sums[step] += before[:streams] * self._kept_share
-                before = sums[step]
-        sheet.new[:, self._sum] = sums = sums.take(undo, 0)
-        return sums
+        _, order, undo, stretches = sheet.layout.schedule
+        sums = sheet.take(inputs, order)
+
+        def advance(before: Floats) -> None:
+            for streams, steps in stretches:
+                for step in steps:
+                    before = add(row := sums[step], before[:streams] * self._kept_share, row)
+
+        sheet.do(advance, sheet.before(self._sum))
+        return sheet.copy(sheet.rows_of(sums, undo), sheet.new[:, self._sum])

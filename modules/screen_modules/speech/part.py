@@ -3,16 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from screen_modules.arrays import shares
-from screen_modules.features import SPEECH_FEATURES
 from screen_modules.messages import UNHEARD, Hypotheses, Path, Rival, Sequenced
 from screen_modules.model import Model
-from screen_modules.networks.tape import Edit, Tape
+from screen_modules.networks.tape import Tape
 from screen_modules.part import Part
 from screen_modules.speech import sequence
-from screen_modules.speech.plausibility import Plausibility
+from screen_modules.speech.plausibility import EXPECTED_CATEGORIES, Plausibility
 from screen_modules.speech.search import OpenPath, Scores, Search
 
 
@@ -44,28 +40,29 @@ class SpeechInterface(Part[SpeechState, Hypotheses, Sequenced]):
     def __call__(
         self, states: Sequence[SpeechState], messages: Sequence[Hypotheses]
     ) -> list[tuple[SpeechState, Sequenced]]:
-        choices = [self._choose(state, message) for state, message in zip(states, messages, strict=True)]
-        edits = [
-            Edit(choice.start, len(choice.heard) - 1, None if message.end else choice.after.fixed)
-            for choice, message in zip(choices, messages, strict=True)
-        ]
-        texts = [text for choice in choices for text, _ in choice.heard[1:]]
-        previous = [text for choice in choices for text, _ in choice.heard[:-1]]
-        tapes, expected = self._plausibility.expect([state.tape for state in states], edits, previous)
-        plausibility = np.empty((len(texts), SPEECH_FEATURES), np.float32)
-        plausibility[:, 0] = [pause for choice in choices for pause in sequence.pauses(choice.heard)]
-        self._plausibility.judge(expected, self.model.lexicon.rows(texts), plausibility[:, 1:])
+        choices, tapes, edits, previous, texts, pauses = [], [], [], [], [], []
+        for state, message in zip(states, messages, strict=True):
+            choices.append(choice := self._choose(state, message))
+            tapes.append(state.tape)
+            edits.append((choice.start, len(choice.heard) - 1, None if message.end else choice.after.fixed))
+            said = [text for text, _ in choice.heard]
+            previous += said[:-1]
+            texts += said[1:]
+            pauses += sequence.pauses(choice.heard)
+        tapes, layout, expected = self._plausibility.expect(tapes, edits, previous)
+        plausibility = self._plausibility.judge(expected, self.model.lexicon.rows(texts))
+        plausibility[:, 0] = pauses
 
         answers = []
         for message, (after, start, heard, open_paths, rivals), tape, rows in zip(
-            messages, choices, tapes, shares([edit.count for edit in edits]), strict=True
+            messages, choices, tapes, layout.new_shares, strict=True
         ):
             path = Path(
                 start=start,
                 words=texts[rows],
                 acoustics=[acoustics for _, acoustics in heard[1:]] if message.acoustics or message.arcs else None,
                 plausibility=plausibility[rows].tobytes(),
-                predictions=expected.categories[rows].tobytes(),
+                predictions=expected[rows, EXPECTED_CATEGORIES].tobytes(),
                 fixed=after.fixed,
                 end=message.end,
                 english=message.english,
@@ -78,7 +75,7 @@ class SpeechInterface(Part[SpeechState, Hypotheses, Sequenced]):
         if not message.arcs:
             heard = tuple(zip(message.words, message.acoustics or [UNHEARD] * len(message.words), strict=True))
             return _Choice(*sequence.extend(before, heard, 0 if message.draft else len(heard)))
-        last_fixed = Tape(max(before.fixed - 1, 0), state.tape.between(before.fixed - 1, before.fixed))
+        last_fixed = Tape(max(before.fixed - 1, 0), state.tape.before(before.fixed, 1))
         start = OpenPath(message.arcs[0].source, Scores(), (), before.heard[0][0], last_fixed)
         found = self._search(state.open_paths or (start,), message)
         return _Choice(*sequence.extend(before, found.words, found.fixed), found.open_paths, found.rivals)

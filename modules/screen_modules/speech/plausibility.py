@@ -1,45 +1,48 @@
 """How plausible a word is where it stands."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from screen_modules.arrays import Floats
-from screen_modules.categories import BASIC, units, width
+from screen_modules.arrays import FLOAT, Columns, Floats
+from screen_modules.categories import BASIC, width
+from screen_modules.features import SPEECH_FEATURES
 from screen_modules.model import Model
 from screen_modules.networks.layers import Softmax
+from screen_modules.networks.layout import Layout
+from screen_modules.networks.network import Network, Sheet
 from screen_modules.networks.predictor import predictor
 from screen_modules.networks.tape import Edit, Tape
 
-_BASIC_UNITS = width(BASIC)
-_FIRST_UNITS = [answers.start for answers in units(BASIC).values()]
-
-
-class Expectations(NamedTuple):
-    """One row for each place in a sequence."""
-
-    categories: Floats
-    """BAS-SYN-PRE and BAS-SEM-PRE."""
-    word: Floats
-    """LEX-WORD-PRE: a vector whose product with a word's embedding is high if the word is likely."""
+EXPECTED_CATEGORIES = slice(width(BASIC))
 
 
 class Plausibility:
     def __init__(self, model: Model) -> None:
-        self._lexicon = model.lexicon
-        self._predictor = predictor(model, "speech")
-        self._softmax = Softmax(BASIC)
+        self._lexicon, columns = model.lexicon, Columns()
+        self._predictor, self._softmax = predictor(model, "speech", columns), Softmax(BASIC)
+        self._network = Network(self._wire, columns)
+        self._judged = slice(self._lexicon.possible.start, self._lexicon.embedding.stop)
+        sizes = [0, *map(len, BASIC.values()), self._lexicon.embedding.stop - self._lexicon.embedding.start]
+        self._sum = np.eye(SPEECH_FEATURES, dtype=FLOAT).repeat(sizes, 0)
+
+    def _wire(self, sheet: Sheet) -> Floats:
+        expected = self._predictor(sheet, sheet.words(self._lexicon.width))
+        sheet.copy(self._softmax(sheet, expected[:, EXPECTED_CATEGORIES]), expected[:, EXPECTED_CATEGORIES])
+        return expected
 
     def expect(
-        self, tapes: Sequence[Tape], edits: Sequence[Edit], previous: list[str]
-    ) -> tuple[list[Tape], Expectations]:
-        """What may follow each of the `previous` words."""
-        after, scores = self._predictor(tapes, edits, self._lexicon.rows(previous))
-        return after, Expectations(self._softmax(scores[:, :_BASIC_UNITS]), scores[:, _BASIC_UNITS:])
+        self, tapes: Sequence[Tape], edits: Sequence[Edit], previous: Iterable[str]
+    ) -> tuple[list[Tape], Layout, Floats]:
+        """What may follow each of the `previous` words.
 
-    def judge(self, expected: Expectations, words: Floats, out: Floats) -> None:
-        """Writes the syntactic, semantic and lexical plausibility of words, given as rows of the lexicon."""
+        A row holds the activations of BAS-SYN-PRE and BAS-SEM-PRE, and then LEX-WORD-PRE's vector, whose product with a
+        word's embedding is high if the word is likely.
+        """
+        return self._network(tapes, edits, b"".join(map(self._lexicon.row, previous)))
+
+    def judge(self, expected: Floats, words: Floats) -> Floats:
+        """For rows of the lexicon: room for a pause, and the syntactic, semantic and lexical plausibility."""
         # SYN-SPEECH-ERROR and SEM-SPEECH-ERROR: how much of what was expected the lexicon allows this word to be.
-        np.add.reduceat(expected.categories * words[:, self._lexicon.possible], _FIRST_UNITS, 1, out=out[:, :2])
-        np.vecdot(expected.word, words[:, self._lexicon.embedding], out=out[:, 2])
+        plausibility: Floats = (expected * words[:, self._judged]).dot(self._sum)
+        return plausibility

@@ -12,9 +12,9 @@ import numpy as np
 from screen_modules.arrays import Floats
 from screen_modules.messages import LONGEST_DRAFT, Arc, Hypotheses, Rival
 from screen_modules.model import Model
-from screen_modules.networks.tape import Edit, Tape
+from screen_modules.networks.tape import Tape
 from screen_modules.part import common_prefix
-from screen_modules.speech.plausibility import Expectations, Plausibility
+from screen_modules.speech.plausibility import Plausibility
 from screen_modules.speech.sequence import Heard
 
 PATHS_PER_NODE = 12
@@ -68,7 +68,7 @@ class _Context:
     tape: Tape
     recent: tuple[str, ...]
     after: Tape | None = None
-    expected: tuple[Floats, Floats] | None = None
+    expected: Floats | None = None
     next: dict[str, tuple["_Context", Scores]] = field(default_factory=dict)
 
 
@@ -144,16 +144,16 @@ class Search:
             return
         if new := [context for context in contexts if context.after is None]:
             ends = [context.tape.first + len(context.tape.rows) for context in new]
-            edits = [Edit(end, 1, end + 1) for end in ends]
-            tapes, expected = self._plausibility.expect([one.tape for one in new], edits, [one.previous for one in new])
-            for context, tape, categories, word_vector in zip(new, tapes, *expected, strict=True):
-                context.after, context.expected = tape, (categories, word_vector)
+            edits = [(end, 1, end + 1) for end in ends]
+            tapes, _, expected = self._plausibility.expect(
+                [one.tape for one in new], edits, [one.previous for one in new]
+            )
+            for context, tape, row in zip(new, tapes, expected.copy(), strict=True):
+                context.after, context.expected = tape, row
         rows = self._lexicon.rows([word for _, word in pairs])
-        columns = zip(*(context.expected for context, _ in pairs if context.expected), strict=True)
-        judged = np.empty((len(pairs), 3), np.float32)
-        self._plausibility.judge(Expectations(*map(np.array, columns)), rows, judged)
+        judged = self._plausibility.judge(np.array([context.expected for context, _ in pairs]), rows)
         frequencies = rows[:, self._lexicon.frequency.start].tolist()
-        for (context, word), (syntactic, semantic, lexical), frequency in zip(
+        for (context, word), (_, syntactic, semantic, lexical), frequency in zip(
             pairs, judged.tolist(), frequencies, strict=True
         ):
             gain = Scores(

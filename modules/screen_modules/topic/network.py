@@ -5,10 +5,11 @@ from itertools import chain
 
 import numpy as np
 
-from screen_modules.arrays import Columns, Floats, under
+from screen_modules.arrays import FLOAT, Columns, Floats, rows_of, under
 from screen_modules.networks.layers import Linear
+from screen_modules.networks.network import Network, Sheet
 from screen_modules.networks.recurrent import Elman, Fading
-from screen_modules.networks.tape import Edit, Sheet, Tape
+from screen_modules.networks.tape import Edit, Tape
 from screen_modules.topic.model import TopicModel
 from screen_modules.topic.significance import Significance
 
@@ -20,35 +21,51 @@ LEAST_CONFIDENCE = 0.3
 class PlausibilityNetwork:
     def __init__(self, model: TopicModel) -> None:
         self.classes = model.header.classes
-        self._significance, self._columns = Significance(model), Columns()
-        weights = {name: array.astype(np.float32) for name, array in under("network", model.arrays).items()}
-        self._entry = self._columns.add(1).start
-        self._fading = Fading(weights["fading"], self._columns) if "fading" in weights else None
+        self._significance, columns = Significance(model), Columns()
+        weights = {name: array.astype(FLOAT) for name, array in under("network", model.arrays).items()}
+        self._remembered = columns.add(1 + len(self.classes))
+        """A word's entry, for the next word to pair with, and the plausibilities after it."""
+        self._fading = Fading(weights["fading"], columns) if "fading" in weights else None
         depth = sum(name.endswith(".weight_ih_l0") for name in weights)
-        self._hidden = [Elman(under(f"hidden.{layer}", weights), self._columns) for layer in range(depth)]
+        self._hidden = [Elman(under(f"hidden.{layer}", weights), columns) for layer in range(depth)]
         self._output = Linear(under("output", weights))
-        self.plausibilities = self._columns.add(len(self.classes))
-        """The columns of a tape that hold the outputs."""
+        self._network, self._blank = Network(self._wire, columns), columns.blank
 
-    def __call__(self, tapes: Sequence[Tape], edits: Sequence[Edit], words: Sequence[str]) -> Sheet:
-        """`words` are as `words_of` gives them, and empty where they were not heard."""
-        sheet = Sheet(tapes, edits, self._columns.width, reach=1)
-        sheet.new[:, self._entry] = entries = self._significance.entries(words)
-        before = sheet.rows[sheet.layout.behind[:, 0], self._entry].astype(np.intp)
-        activations = self._significance.vectors(words, entries, before)
+    def _wire(self, sheet: Sheet) -> Floats:
+        remembered = sheet.new[:, self._remembered]
+        sheet.copy(sheet.words(1), remembered[:, :1])
+        activations = sheet.words(self._significance.width)
         sums = self._fading(sheet, activations) if self._fading else activations[:, :0]
-        activations = np.concatenate((activations, sums), 1)
+        activations = sheet.join(activations, sums)
         for layer in self._hidden:
             activations = layer(sheet, activations)
-        scores = self._output(np.concatenate((activations, sums), 1))
+        scores = self._output(sheet, sheet.join(activations, sums))
         # Each class has its own logistic unit, so that none or several can be plausible.
-        sheet.new[:, self.plausibilities] = 0.5 + 0.5 * np.tanh(0.5 * scores)
-        return sheet
+        sheet.do(lambda: np.add(0.5, 0.5 * np.tanh(0.5 * scores), remembered[:, 1:]))
+        return remembered[:, 1:]
+
+    def __call__(
+        self, tapes: Sequence[Tape], edits: Sequence[Edit], words: Sequence[str]
+    ) -> tuple[list[Tape], Floats, Floats]:
+        """The new tapes, each stream's plausibilities before its new words, and those after each word.
+
+        `words` are as `words_of` gives them, and empty where they were not heard.
+        """
+        starts, counts, _ = zip(*edits, strict=True)
+        last = [tape.before(start, 1)[0] if start else self._blank for tape, start in zip(tapes, starts, strict=True)]
+        before = rows_of(last, len(self._blank) // FLOAT.itemsize)[:, self._remembered]
+        entries, firsts = self._significance.entries(words), np.cumsum((0, *counts[:-1]))
+        previous = np.concatenate(((0,), entries))
+        # A stream with no new words shares its place with the next one, whose value is written last.
+        previous[firsts] = before[:, 0]
+        vectors = self._significance.vectors(words, entries, previous[:-1])
+        after, _, plausibilities = self._network(tapes, edits, entries.astype(FLOAT).tobytes(), vectors.tobytes())
+        return after, before[:, 1:], plausibilities.copy()
 
     def traces(self, phrases: Sequence[Sequence[str]]) -> Floats:
         """The plausibilities after every word of whole phrases."""
-        edits = [Edit(0, len(phrase), None) for phrase in phrases]
-        return self([Tape()] * len(phrases), edits, list(chain.from_iterable(phrases))).new[:, self.plausibilities]
+        edits = [(0, len(phrase), None) for phrase in phrases]
+        return self([Tape()] * len(phrases), edits, list(chain.from_iterable(phrases)))[2]
 
 
 def heard(word: str, confidence: float | None, least: float = LEAST_CONFIDENCE) -> str:

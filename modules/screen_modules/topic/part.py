@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from screen_modules.archive import ModelError
+from screen_modules.arrays import shares
 from screen_modules.messages import UNHEARD, Framed, Topics
 from screen_modules.model import Model
-from screen_modules.networks.tape import Edit, Tape
+from screen_modules.networks.tape import Tape
 from screen_modules.part import Part
 from screen_modules.topic.network import PlausibilityNetwork, heard
 from screen_modules.topic.significance import words_of
@@ -46,18 +47,18 @@ class TopicPart(Part[TopicState, Framed, Framed]):
             kept += [word for word, error in zip(words[changed:], errors, strict=True) if not error]
             settled = path.settled(self._reach)
             old = len(words) if settled is None else settled - state.first
-            edits.append(Edit(counts[changed], counts[-1] - counts[changed], None if settled is None else counts[old]))
+            edits.append((counts[changed], counts[-1] - counts[changed], None if settled is None else counts[old]))
             heard_now.append((TopicState(state.first + old, words[old:], counts[old:]), counts[changed + 1 :]))
 
-        sheet = self._network([state.tape for state in states], edits, kept)
+        tapes, before, found = self._network([state.tape for state in states], edits, kept)
         answers = []
-        for message, edit, (after, counts), tape, last, new_rows in zip(
-            messages, edits, heard_now, sheet.tapes(), sheet.layout.last, sheet.layout.new_shares, strict=True
+        for message, (start, _, _), (after, counts), tape, last, new_rows in zip(
+            messages, edits, heard_now, tapes, before, shares([count for _, count, _ in edits]), strict=True
         ):
             # A deleted word leaves the topic as it was.
-            rows = np.concatenate((sheet.rows[last, None], sheet.new[new_rows]))[:, self._network.plausibilities]
+            rows = np.concatenate((last[None], found[new_rows]))
             topics = Topics(
-                classes=self._network.classes, plausibilities=rows[[count - edit.start for count in counts]].tobytes()
+                classes=self._network.classes, plausibilities=rows[[count - start for count in counts]].tobytes()
             )
             answers.append((after._replace(tape=tape), message.model_copy(update={"topics": topics})))
         return answers
