@@ -30,13 +30,15 @@ def at_line(number: int) -> AbstractContextManager[None]:
     return in_file(f"line {number}")
 
 
-@contextmanager
-def naming_the_field() -> Iterator[None]:
-    """Turns a validation error inside into an InputError."""
-    try:
-        yield
-    except ValidationError as error:
-        raise InputError(first_cause(error)) from None
+class naming_the_field:  # noqa: N801
+    """Turns a validation error inside into an InputError. A class, because every word passes here."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, ValidationError):
+            raise InputError(first_cause(error)) from None
 
 
 def missing_extra(error: ModuleNotFoundError, purpose: str, extra: str) -> InputError:

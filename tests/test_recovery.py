@@ -175,7 +175,9 @@ async def test_a_client_that_never_reads_gets_no_more_than_its_credit(analyzer, 
 
 
 def test_a_stuck_process_ends_itself():
-    stuck = "from screen_broker import watchdog; import re; watchdog.postpone(0.2); re.match('(a+)+b', 'a' * 99)"
+    stuck = (
+        "from screen_broker import watchdog; import re; watchdog.Watchdog(0.2).postpone(); re.match('(a+)+b', 'a' * 99)"
+    )
     done = subprocess.run([sys.executable, "-c", stuck], capture_output=True, text=True, timeout=30)
     assert done.returncode == 1
     assert "Timeout" in done.stderr

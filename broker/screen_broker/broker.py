@@ -1,5 +1,6 @@
 """The broker's socket loop."""
 
+import os
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -12,10 +13,13 @@ from screen_broker import wire
 from screen_broker.errors import ProtocolError
 from screen_broker.routing import Router
 from screen_broker.security import Doorkeeper, Endpoint
+from screen_broker.sockets import DONT_WAIT, MORE_FOLLOWS, has_message
 
 _BACKLOG = 256
 """In messages, for each peer. One that falls further behind is dropped, and starts again."""
 _READS_AT_ONCE = 64
+_AWAKE_SECONDS = 0.0005
+_give_way: Callable[[], None] = getattr(os, "sched_yield", lambda: None)
 
 
 class Broker:
@@ -40,7 +44,7 @@ class Broker:
             poller.register(self._socket, zmq.POLLIN)
             next_beat = 0.0
             while not stop.is_set():
-                if poller.poll(ceil(max(next_beat - time.monotonic(), 0) * 1000)):
+                if self._stays_awake_for_a_message() or poller.poll(ceil(max(next_beat - time.monotonic(), 0) * 1000)):
                     self._read()
                 now = time.monotonic()
                 if now >= next_beat:
@@ -49,13 +53,20 @@ class Broker:
                     next_beat = now + wire.HEARTBEAT_SECONDS
                 self._write(now)
 
+    def _stays_awake_for_a_message(self) -> bool:
+        """While one word is under way, waking an idle core at each hop would take longer than all the work on it."""
+        if self._router.awaits_one_job:
+            until = time.monotonic() + _AWAKE_SECONDS
+            while time.monotonic() < until:
+                if has_message(self._socket):
+                    return True
+                _give_way()
+        return False
+
     def _read(self) -> None:
         now = time.monotonic()
         for _ in range(_READS_AT_ONCE):
-            try:
-                address = self._socket.recv(zmq.DONTWAIT)
-            except zmq.Again:
-                return
+            address = self._socket.recv(DONT_WAIT)
             frame = self._socket.recv(copy=False)
             while frame.more:
                 frame = self._socket.recv(copy=False)
@@ -69,12 +80,14 @@ class Broker:
                 self._router.refuse(address, str(error))
             else:
                 self._router.receive(address, token, message, now)
+            if not has_message(self._socket):
+                return
 
     def _write(self, now: float) -> None:
         for address, message in self._router.outgoing(now):
             try:
-                self._socket.send(address, zmq.DONTWAIT | zmq.SNDMORE)
-                self._socket.send(wire.encode(message), zmq.DONTWAIT)
+                self._socket.send(address, MORE_FOLLOWS)
+                self._socket.send(wire.encode(message), DONT_WAIT)
             except zmq.ZMQError as error:
                 if error.errno not in (zmq.EAGAIN, zmq.EHOSTUNREACH):
                     raise

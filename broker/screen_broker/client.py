@@ -20,6 +20,29 @@ MOST_DEATHS = 4
 _REPLAYED = -1
 
 
+class _Sent:
+    """An input on its way. Its reply is kept, even if whoever waits for it is cancelled."""
+
+    __slots__ = ("_waiter", "given", "reply")
+
+    def __init__(self, given: wire.Input) -> None:
+        self.given = given
+        self.reply: wire.Reply | None = None
+        self._waiter: asyncio.Future[wire.Reply] | None = None
+
+    def answer(self, reply: wire.Reply) -> None:
+        self.reply = reply
+        if self._waiter and not self._waiter.done():
+            self._waiter.set_result(reply)
+
+    def reset(self) -> None:
+        self.answer(wire.Reply(*self.given[:3], "reset"))
+
+    def awaited(self) -> asyncio.Future[wire.Reply]:
+        self._waiter = asyncio.get_running_loop().create_future()
+        return self._waiter
+
+
 class Client:
     def __init__(self, endpoint: Endpoint, patience: float = PATIENCE_SECONDS) -> None:
         self._link = Link(endpoint, wire.Hello(role="client"), self._handle)
@@ -27,10 +50,9 @@ class Client:
         self._turn_numbers = count()
         self._graph: wire.Ping | None = None
         self._news = asyncio.Event()
-        self._credit = asyncio.Semaphore(wire.MOST_INPUTS)
-        self._unanswered: dict[int, tuple[wire.Input, asyncio.Future[wire.Reply]]] = {}
-        self._outgoing: list[wire.Input] = []
-        self._outgoing_size = 0
+        self._unsent: deque[_Sent] = deque()
+        self._unanswered: dict[int, _Sent] = {}
+        self._flush_is_due = False
 
     async def __aenter__(self) -> Self:
         self._running = asyncio.create_task(self._link.run(give_up=True))
@@ -69,27 +91,31 @@ class Client:
             f"for {self._patience:g} s; start one with `screen-slu worker {missing[0]}`"
         )
 
-    async def send(self, given: wire.Input) -> asyncio.Future[wire.Reply]:
-        """Waits for credit, and then sends the input with whatever else is sent in this turn of the event loop."""
-        await self._credit.acquire()
-        loop = asyncio.get_running_loop()
-        reply: asyncio.Future[wire.Reply] = loop.create_future()
-        self._unanswered[given.turn] = given, reply
+    def send(self, given: wire.Input) -> _Sent:
+        """Once there is credit, sends the input with whatever else is sent in that turn of the event loop."""
+        sent = _Sent(given)
         if self._graph is None:
-            self._answer(wire.Reply(*given[:3], "reset"))
-            return reply
-        if not self._outgoing:
-            loop.call_soon(self._flush)
-        self._outgoing.append(given)
-        self._outgoing_size += given.size
-        if self._outgoing_size > wire.LARGEST_INPUT:
-            self._flush()
-        return reply
+            sent.reset()
+        else:
+            self._unsent.append(sent)
+            self._flush_soon()
+        return sent
+
+    def _flush_soon(self) -> None:
+        if self._unsent and not self._flush_is_due:
+            self._flush_is_due = True
+            self._running.get_loop().call_soon(self._flush)
 
     def _flush(self) -> None:
-        if self._outgoing:
-            self._link.send(wire.Inputs(inputs=self._outgoing))
-        self._outgoing, self._outgoing_size = [], 0
+        self._flush_is_due = False
+        while self._unsent and len(self._unanswered) < wire.MOST_INPUTS:
+            inputs, size = [], 0
+            while self._unsent and len(self._unanswered) < wire.MOST_INPUTS and size <= wire.LARGEST_INPUT:
+                sent = self._unsent.popleft()
+                self._unanswered[sent.given.turn] = sent
+                inputs.append(sent.given)
+                size += sent.given.size
+            self._link.send(wire.Inputs(inputs=inputs))
 
     async def _next_news(self) -> None:
         if self._running.done():
@@ -100,22 +126,18 @@ class Client:
     def _handle(self, message: wire.FromBroker | None) -> None:
         if isinstance(message, wire.Replies):
             for reply in message.replies:
-                self._answer(reply)
+                if (sent := self._unanswered.get(reply.turn)) and sent.given[:3] == reply[:3]:
+                    self._unanswered.pop(reply.turn).answer(reply)
+            self._flush_soon()
         elif message is None or isinstance(message, wire.Ping):
             if message is None:
-                self._outgoing, self._outgoing_size = [], 0
-                for given, _ in list(self._unanswered.values()):
-                    self._answer(wire.Reply(*given[:3], "reset"))
+                for sent in (*self._unanswered.values(), *self._unsent):
+                    sent.reset()
+                self._unanswered.clear()
+                self._unsent.clear()
             self._graph = message
             self._news.set()
             self._news = asyncio.Event()
-
-    def _answer(self, reply: wire.Reply) -> None:
-        given, future = self._unanswered.get(reply.turn, (None, None))
-        if given and future and given[:3] == reply[:3]:
-            del self._unanswered[reply.turn]
-            self._credit.release()
-            future.set_result(reply)
 
 
 def _nearest_model(graph: wire.Ping, model: str | None) -> tuple[str, list[str]]:
@@ -138,14 +160,14 @@ class Turn:
         self._log: list[bytes] = []
         self._to_replay: deque[bytes] | None = None
         """None while no epoch is open."""
-        self._reply: asyncio.Future[wire.Reply] | None = None
+        self._sent: _Sent | None = None
 
     async def exchange(self, body: bytes, *, checkpoint: bool = False, last: bool = False) -> bytes:
         """Sends one input through the graph. After a cancellation or an UnavailableError, call again with the same."""
         while True:
-            self._reply = self._reply or await self._send(body, checkpoint, last)
-            reply = await asyncio.shield(self._reply)
-            self._reply = None
+            self._sent = self._sent or await self._send(body, checkpoint, last)
+            reply = self._sent.reply or await self._sent.awaited()
+            self._sent = None
             self._deaths += reply.outcome == "lost"
             if reply.outcome == "failed" or self._deaths == MOST_DEATHS:
                 self._to_replay, self._deaths = None, 0
@@ -164,7 +186,7 @@ class Turn:
                 self._number, self._deaths = self._number + 1, 0
                 return reply.body
 
-    async def _send(self, body: bytes, checkpoint: bool, last: bool) -> asyncio.Future[wire.Reply]:
+    async def _send(self, body: bytes, checkpoint: bool, last: bool) -> _Sent:
         opening, to_replay = None, self._to_replay
         if to_replay is None:
             self.model = await self._client.ready(self.model)
@@ -178,6 +200,5 @@ class Turn:
             raise StreamError(
                 f"stream {self._stream!r}: an input has {given.size:,} bytes; the limit is {wire.LARGEST_INPUT:,}"
             )
-        reply = await self._client.send(given)
         self._to_replay = to_replay
-        return reply
+        return self._client.send(given)

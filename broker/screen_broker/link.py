@@ -7,20 +7,22 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import zmq
-import zmq.asyncio
 
 from screen_broker import wire
 from screen_broker.errors import ProtocolError, UnavailableError
+from screen_broker.line import Line
 from screen_broker.security import Endpoint
 
 CONNECT_SECONDS = 3.0
 """How long to wait for a broker that has never answered."""
 _PROBES = 4
+_PROBE_SECONDS = wire.SILENCE_SECONDS / _PROBES
 
 
 @contextmanager
-def _connected(endpoint: Endpoint, role: wire.Role | None) -> Iterator[zmq.asyncio.Socket]:
-    with zmq.asyncio.Context.instance().socket(zmq.DEALER) as socket:
+def _connected(endpoint: Endpoint, role: wire.Role | None) -> Iterator[zmq.Socket[bytes]]:
+    context: zmq.Context[zmq.Socket[bytes]] = zmq.Context.instance()
+    with context.socket(zmq.DEALER) as socket:
         # The protocol's credits bound what is sent, so sending never has to wait.
         socket.linger, socket.sndhwm, socket.rcvhwm = 0, 0, 256
         endpoint.connect(socket, role)
@@ -37,12 +39,12 @@ def no_broker(endpoint: Endpoint) -> UnavailableError:
 
 
 async def status(endpoint: Endpoint, timeout: float = CONNECT_SECONDS) -> wire.Status:
-    with _connected(endpoint, None) as socket:
-        await socket.send(wire.encode(wire.AskStatus()))
-        if not await socket.poll(int(timeout * 1000)):
+    answers: list[wire.FromBroker] = []
+    with _connected(endpoint, None) as socket, Line(socket, answers.append) as line:
+        line.send(wire.encode(wire.AskStatus()))
+        if not await line.ends_within(timeout):
             raise no_broker(endpoint)
-        _, answer = wire.decode(await socket.recv())
-    if not isinstance(answer, wire.Status):
+    if not isinstance(answer := answers[0], wire.Status):
         raise ProtocolError(f"the broker answered {answer}")
     return answer
 
@@ -54,55 +56,52 @@ class Link:
         self.endpoint = endpoint
         self._hello, self._handle = hello, handle
         self._token = secrets.token_bytes(16)
-        self._socket: zmq.asyncio.Socket | None = None
+        self._line: Line | None = None
 
     def send(self, message: wire.ToBroker) -> None:
-        if self._socket is not None:
-            sent = asyncio.ensure_future(self._socket.send(wire.encode(message, self._token), zmq.DONTWAIT))
-            # It fails only after a refused handshake. That socket stays silent, and so gets replaced.
-            if sent.done():
-                sent.exception()
+        if self._line:
+            self._line.send(wire.encode(message, self._token))
 
     async def run(self, give_up: bool = False) -> None:
         """Runs until it is cancelled. With `give_up`, raises if the first attempts find no broker."""
         deadline = time.monotonic() + CONNECT_SECONDS
         while True:
-            with _connected(self.endpoint, self._hello.role) as socket:
-                self._socket = socket
+            with _connected(self.endpoint, self._hello.role) as socket, Line(socket, self._take) as line:
+                self._line = line
                 try:
-                    give_up &= not await self._converse(socket)
+                    await self._converse(line)
                 except asyncio.CancelledError:
                     self.send(wire.Bye())
                     socket.linger = 100
                     raise
                 finally:
-                    self._socket = None
+                    self._line = None
+            give_up &= line.heard is None
             if not give_up:
                 self._handle(None)
             elif time.monotonic() > deadline:
                 raise no_broker(self.endpoint)
 
-    async def _converse(self, socket: zmq.asyncio.Socket) -> bool:
-        """Returns whether the broker ever answered."""
+    async def _converse(self, line: Line) -> None:
+        """Returns when the broker has forgotten this peer, or has fallen silent."""
         self.send(self._hello)
-        answered, silences = False, 0
-        receiving = asyncio.ensure_future(socket.recv())
-        while True:
-            # A timeout that cancelled the receiving could lose a message that had just come.
-            await asyncio.wait([receiving], timeout=wire.SILENCE_SECONDS / _PROBES)
-            if not receiving.done():
-                if (silences := silences + 1) == _PROBES:
-                    return answered
+        heard, silences, wait = line.heard, 0, _PROBE_SECONDS
+        while not await line.ends_within(wait):
+            if line.heard is not None and line.heard != heard:
+                heard, silences, wait = line.heard, 0, line.heard + _PROBE_SECONDS - time.monotonic()
+            elif (silences := silences + 1) == _PROBES:
+                return
+            else:
                 # If a new broker has taken the address, it answers at once that we are a stranger.
                 self.send(wire.Pong())
-                continue
-            _, message = wire.decode(receiving.result())
-            answered, silences, receiving = True, 0, asyncio.ensure_future(socket.recv())
-            if isinstance(message, wire.Stranger):
-                return True
-            if isinstance(message, wire.Refusal):
-                raise ProtocolError(f"the broker refuses this {self._hello.role}: {message.reason}")
-            if isinstance(message, wire.Ping):
-                self.send(wire.Pong())
-            if isinstance(message, wire.FromBroker):
-                self._handle(message)
+                wait = _PROBE_SECONDS
+
+    def _take(self, message: wire.FromBroker) -> bool:
+        if isinstance(message, wire.Stranger):
+            return False
+        if isinstance(message, wire.Refusal):
+            raise ProtocolError(f"the broker refuses this {self._hello.role}: {message.reason}")
+        if isinstance(message, wire.Ping):
+            self.send(wire.Pong())
+        self._handle(message)
+        return True

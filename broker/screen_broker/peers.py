@@ -61,7 +61,10 @@ class Worker(Peer):
 
     def status(self) -> WorkerStatus:
         return WorkerStatus(
-            **self.hello.model_dump(include={"part", "pid", "host", "model"}),
+            part=self.hello.part,
+            pid=self.hello.pid,
+            host=self.hello.host,
+            model=self.hello.model,
             streams=len(self.routes),
             queue=sum(map(len, self.waiting.values())) + len(self.batch),
             latency_ms=round(self.latency * 1000, 2),

@@ -32,6 +32,10 @@ class Router:
         self._due: dict[Peer, None] = {}
         """The peers for which something may be waiting."""
 
+    @property
+    def awaits_one_job(self) -> bool:
+        return sum([len(worker.batch) for worker in self._workers]) == 1
+
     def receive(self, address: bytes, token: bytes, message: wire.ToBroker | FromBroker, now: float) -> None:
         peer = self._peers.get(address)
         if isinstance(message, wire.AskStatus):

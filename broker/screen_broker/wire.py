@@ -1,9 +1,10 @@
 """The messages between the broker and its peers. docs/protocol.md describes the conversation."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
 import msgpack
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from screen_broker.errors import ProtocolError
 
@@ -91,11 +92,8 @@ class Hop(NamedTuple):
     body: bytes
 
 
-class _Message(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class Hello(_Message):
+@dataclass(kw_only=True)
+class Hello:
     kind: Literal["hello"] = "hello"
     role: Role
     part: Name = ""
@@ -104,31 +102,37 @@ class Hello(_Message):
     pid: int = 0
 
 
-class Pong(_Message):
+@dataclass(kw_only=True)
+class Pong:
     kind: Literal["pong"] = "pong"
 
 
-class Bye(_Message):
+@dataclass(kw_only=True)
+class Bye:
     kind: Literal["bye"] = "bye"
 
 
-class Inputs(_Message):
+@dataclass(kw_only=True)
+class Inputs:
     kind: Literal["inputs"] = "inputs"
     inputs: list[Input]
 
 
-class Results(_Message):
+@dataclass(kw_only=True)
+class Results:
     kind: Literal["results"] = "results"
     results: list[Result]
 
 
-class AskStatus(_Message):
+@dataclass(kw_only=True)
+class AskStatus:
     """May be sent without a hello, by a peer of any role."""
 
     kind: Literal["ask-status"] = "ask-status"
 
 
-class Ping(_Message):
+@dataclass(kw_only=True)
+class Ping:
     """The answer to a hello, the heartbeat, and the news that the workers have changed."""
 
     kind: Literal["ping"] = "ping"
@@ -141,37 +145,43 @@ class Ping(_Message):
     """How many hops the broker has passed on."""
 
 
-class Stranger(_Message):
+@dataclass(kw_only=True)
+class Stranger:
     """The broker does not know the sender, who should start again with a hello."""
 
     kind: Literal["stranger"] = "stranger"
 
 
-class Refusal(_Message):
+@dataclass(kw_only=True)
+class Refusal:
     kind: Literal["refusal"] = "refusal"
     reason: str
 
 
-class Jobs(_Message):
+@dataclass(kw_only=True)
+class Jobs:
     kind: Literal["jobs"] = "jobs"
     jobs: list[Job]
     closed: list[int]
     """Routes whose state the worker can forget."""
 
 
-class Replies(_Message):
+@dataclass(kw_only=True)
+class Replies:
     kind: Literal["replies"] = "replies"
     replies: list[Reply]
 
 
-class Hops(_Message):
+@dataclass(kw_only=True)
+class Hops:
     kind: Literal["hops"] = "hops"
     first: int
     """How many hops the broker saw before these, so that a tap can count the ones that it missed."""
     hops: list[Hop]
 
 
-class WorkerStatus(BaseModel):
+@dataclass(kw_only=True)
+class WorkerStatus:
     part: str
     pid: int
     host: str
@@ -182,7 +192,8 @@ class WorkerStatus(BaseModel):
     """The moving average of the time from sending it a batch to having the results."""
 
 
-class Status(_Message):
+@dataclass(kw_only=True)
+class Status:
     kind: Literal["status"] = "status"
     parts: list[str]
     ready: bool
@@ -200,7 +211,7 @@ _ENVELOPE = TypeAdapter[tuple[int, bytes, ToBroker | FromBroker]](
 
 
 def encode(message: ToBroker | FromBroker, token: bytes = b"") -> bytes:
-    return msgpack.packb((VERSION, token, message.__dict__), default=BaseModel.model_dump)
+    return msgpack.packb((VERSION, token, message), default=vars)
 
 
 def decode(frame: bytes) -> tuple[bytes, ToBroker | FromBroker]:

@@ -1,7 +1,9 @@
 """The commands that run the graph."""
 
+import json
 import logging
 import platform
+from dataclasses import asdict, astuple, fields
 from pathlib import Path
 from threading import Event
 
@@ -64,7 +66,7 @@ def broker(endpoint: Endpoint, graph: str, topics: str | None, child: bool) -> N
     stop = Event()
     on_stop(stop.set, child)
     click.echo(f"{LISTENING}{server.address}")
-    server.run(stop, watchdog.postpone)
+    server.run(stop, watchdog.Watchdog().postpone)
 
 
 @click.command()
@@ -82,7 +84,7 @@ def worker(part: str, endpoint: Endpoint, model: ModelChoice, graph: str, wait: 
     if (name := part.replace("_", "-")) not in parts:
         raise click.ClickException(f"there is no part {part!r}; the parts are {', '.join(parts)}")
     _log_to_stderr(child)
-    serving = Worker(endpoint, PartService(parts[name](model.load())), watchdog.postpone)
+    serving = Worker(endpoint, PartService(parts[name](model.load())), watchdog.Watchdog().postpone)
     run_until_stopped(serving.run(give_up=not (wait or child)), child)
 
 
@@ -108,14 +110,18 @@ def status(endpoint: Endpoint, as_json: bool, check: str | None) -> None:
         answer = await link.status(endpoint)
         if check and not any(one.part == check and one.host == platform.node() for one in answer.workers):
             raise GraphError(f"no {check} worker of this host is in the graph")
-        write(answer.model_dump_json(exclude={"kind"}) + "\n" if as_json else _table(answer))
+        write(_json(answer) if as_json else _table(answer))
 
     run_until_stopped(ask())
 
 
+def _json(answer: wire.Status) -> str:
+    return json.dumps({name: value for name, value in asdict(answer).items() if name != "kind"}) + "\n"
+
+
 def _table(answer: wire.Status) -> str:
-    rows = [[name.upper() for name in wire.WorkerStatus.model_fields]]
-    rows += [[str(value) for _, value in one] for one in answer.workers]
+    rows = [[field.name.upper() for field in fields(wire.WorkerStatus)]]
+    rows += [list(map(str, astuple(one))) for one in answer.workers]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     missing = [part for part in answer.parts if all(one.part != part for one in answer.workers)]
     trouble = f"no worker for {', '.join(missing)}" if missing else "the parts have no model in common"

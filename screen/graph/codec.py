@@ -4,7 +4,6 @@ from typing import Any, TypeVar
 
 import msgpack
 import numpy as np
-from pydantic import BaseModel
 
 from screen_broker.errors import ProtocolError
 from screen_modules.messages import Message
@@ -15,7 +14,7 @@ _TABLE = 1
 
 
 def pack(message: Message) -> bytes:
-    return msgpack.packb(message, default=_fields)
+    return msgpack.packb(message, default=vars)
 
 
 def unpack(body: bytes, kind: type[AnyMessage]) -> AnyMessage:
@@ -32,10 +31,6 @@ def pack_state(state: object) -> bytes:
 def unpack_state(saved: bytes) -> Any:
     """Plain lists and arrays, which the caller validates into its own types."""
     return msgpack.unpackb(saved, ext_hook=_unpack_table)
-
-
-def _fields(message: BaseModel) -> dict[str, Any]:
-    return message.__dict__
 
 
 def _pack_table(table: np.ndarray[Any, Any]) -> msgpack.ExtType:

@@ -60,10 +60,10 @@ class KeptWordTagger:
         found: list[Answers] = winners.tolist()
 
         results = []
-        for (_, (first, _), known), message, kept_features, tape, rows in zip(
+        for (_, (first, _), known), message, kept_features, tape, own in zip(
             states, messages, features, tapes, layout.shares, strict=True
         ):
-            answers, errors = found[rows], message.corrections.errors
+            answers, errors = found[own], message.corrections.errors
             stop = message.corrections.start - first
             start = stop - len(answers) + len(errors)
             before = known[start:stop]
@@ -72,6 +72,6 @@ class KeptWordTagger:
                 answers = [won if is_kept else None for won, is_kept in zip(answers, kept, strict=True)]
             same = common_prefix(before, answers)
             after = TaggerState(kept_features, tape, (known[:start] + answers)[tape.first - first :])
-            changed = activations[rows.start + same : rows.stop].tobytes()
+            changed = activations[own.start + same : own.stop].tobytes()
             results.append((after, first + start + same, answers[same:], changed))
         return results

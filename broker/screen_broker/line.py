@@ -1,0 +1,67 @@
+"""A ZeroMQ socket on the asyncio event loop."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import Self, cast
+
+import zmq
+
+from screen_broker import wire
+from screen_broker.errors import GraphError
+from screen_broker.sockets import DONT_WAIT, has_message
+
+_READS_AT_ONCE = 16
+_WRONG_LOOP = "ZeroMQ cannot run on this event loop; on Windows, use asyncio.SelectorEventLoop"
+
+
+class Line:
+    """A callback takes the messages, which is far cheaper than a future for each."""
+
+    def __init__(self, socket: zmq.Socket[bytes], take: Callable[[wire.FromBroker], object]) -> None:
+        """`take` returns whether to go on."""
+        self._socket, self._take, self._loop = socket, take, asyncio.get_running_loop()
+        self._reading = False
+        self.heard: float | None = None
+        self._over: asyncio.Future[None] = self._loop.create_future()
+
+    def __enter__(self) -> Self:
+        try:
+            self._loop.add_reader(self._socket.fileno(), self._read)
+        except NotImplementedError:
+            raise GraphError(_WRONG_LOOP) from None
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._loop.remove_reader(self._socket.fileno())
+        self._over.cancel()
+
+    def send(self, frame: bytes) -> None:
+        try:
+            self._socket.send(frame, DONT_WAIT)
+        except zmq.Again:
+            return  # Its handshake was refused. Such a socket stays silent, and so gets replaced.
+        # A send can swallow the signal that a message has come.
+        if not self._reading and has_message(self._socket):
+            self._loop.call_soon(self._read)
+
+    async def ends_within(self, seconds: float) -> bool:
+        """Waits for its end. Raises whatever `take` raised."""
+        await asyncio.wait([self._over], timeout=seconds)
+        return self._over.done() and self._over.result() is None
+
+    def _read(self) -> None:
+        self._reading = True
+        try:
+            for _ in range(_READS_AT_ONCE):
+                if self._over.done() or not has_message(self._socket):
+                    return
+                message = cast(wire.FromBroker, wire.decode(self._socket.recv(DONT_WAIT))[1])
+                self.heard = time.monotonic()
+                if not self._take(message):
+                    self._over.set_result(None)
+            self._loop.call_soon(self._read)
+        except Exception as error:
+            self._over.set_exception(error)
+        finally:
+            self._reading = False
