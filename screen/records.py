@@ -10,6 +10,7 @@ from screen_modules.arrays import Floats, rows_of
 from screen_modules.categories import CATEGORIES, AbstractSem, AbstractSyn, BasicSem, BasicSyn, Reason, units, width
 from screen_modules.topic.network import PLAUSIBLE
 
+_CATEGORY_WIDTH, _CATEGORY_UNITS = width(CATEGORIES), units(CATEGORIES)
 _UNLESS_NONE = Field(exclude_if=lambda value: value is None)
 _Speaker = Annotated[str | None, _UNLESS_NONE]
 
@@ -159,8 +160,8 @@ class Utterance(Record):
 
     def activations(self, index: int) -> dict[str, dict[str | bool, float]]:
         """For the word at `index`, and each of its five category fields, how active each possible value is."""
-        row = rows_of([self.raw_activations], width(CATEGORIES))[index].tolist()
-        return {name: dict(zip(CATEGORIES[name], row[at], strict=True)) for name, at in units(CATEGORIES).items()}
+        row = rows_of([self.raw_activations], _CATEGORY_WIDTH)[index].tolist()
+        return {name: dict(zip(CATEGORIES[name], row[at], strict=True)) for name, at in _CATEGORY_UNITS.items()}
 
 
 @dataclass(frozen=True, slots=True)

@@ -74,7 +74,13 @@ def printing(
         def show(utterance: Utterance) -> None:
             nonlocal writer
             writer = writer or WRITERS[default()]()
-            (sys.stdout.write if writer.styled and not output else emit)(writer.write(utterance))
+            text = writer.write(utterance)
+            if not writer.styled:
+                emit(text)
+            elif output:
+                emit(click.unstyle(text))
+            else:
+                sys.stdout.write(text)
             if bar and task is not None:
                 bar.advance(task, len(utterance.text) + 1)
 
