@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from screen.errors import InputError as InputError
     from screen.filtering.estimator import PlausibilityClassifier as PlausibilityClassifier
     from screen.filtering.filters import Filter as Filter
-    from screen.graph.client import AsyncSession as AsyncSession
-    from screen.graph.client import AsyncStream as AsyncStream
     from screen.graph.client import Client as Client
     from screen.graph.client import connect as connect
+    from screen.graph.streams import AsyncSession as AsyncSession
+    from screen.graph.streams import AsyncStream as AsyncStream
     from screen.records import Event as Event
     from screen.records import Frame as Frame
     from screen.records import FrameEvent as FrameEvent
@@ -39,7 +39,8 @@ _NAMES = {
     "screen.errors": "InputError",
     "screen.filtering.estimator": "PlausibilityClassifier",
     "screen.filtering.filters": "Filter",
-    "screen.graph.client": "AsyncSession AsyncStream Client connect",
+    "screen.graph.client": "Client connect",
+    "screen.graph.streams": "AsyncSession AsyncStream",
     "screen.records": "Event Frame FrameEvent Phrase Slot Topic TopicEvent Utterance UtteranceEvent Word WordEvent",
     "screen_broker.errors": "GraphError StreamError UnavailableError",
     "screen_modules.graph": "GRAPH",

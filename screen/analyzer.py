@@ -1,22 +1,17 @@
 """Runs the parts in a row, in this process."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import compress, count
-from os import PathLike
+from itertools import compress
 from typing import Any
 
-from screen.dictation import END, Dictation, Spoken, pushed, updated
-from screen.errors import naming_the_field
-from screen.formats import live, reading
+from screen.calls import Analyzing, Dictated, Routing
+from screen.dictation import Dictation
 from screen.formats.results import Result
-from screen.model_files import ModelSource, TopicSource, load_model, load_topics
+from screen.model_files import ModelSource, TopicSource, set_up
 from screen.records import Event, Utterance
-from screen.switchboard import Switchboard
 from screen.transcript import Transcript
-from screen.turns import DEFAULT_STREAM, Turn, batched, in_batches, is_english
-from screen_modules.controls import Controls
+from screen.turns import Turn, batched, in_batches
 from screen_modules.graph import GRAPH, Graph, with_topics
 from screen_modules.messages import MOST_WORDS, Framed, Hypotheses
 from screen_modules.model import Model
@@ -28,7 +23,7 @@ States = tuple[Any, ...]
 """One stream's state in each part."""
 
 
-class Analyzer:
+class Analyzer(Analyzing[Iterator[Utterance], "Stream"]):
     """Analyses texts and streams with one model. It keeps no state of its own, so threads can share it."""
 
     def __init__(
@@ -43,18 +38,8 @@ class Analyzer:
         topics: TopicSource | None = None,
     ) -> None:
         """`protect` lists words and phrases that are never deleted, and `lexicon` gives new words their categories."""
-        self.model = load_model(model)
+        self.model = set_up(model, protect, lexicon, drop_markers, threshold, topics)
         self._graph = graph = with_topics(graph) if topics else graph
-        if protect or lexicon or drop_markers or threshold is not None or topics:
-            with naming_the_field():
-                given = {
-                    "protect": protect,
-                    "lexicon": lexicon or {},
-                    "drop_markers": drop_markers,
-                    "threshold": threshold,
-                }
-                controls = Controls.model_validate(given)
-            self.model = self.model.set_up(controls, load_topics(topics) if topics else None)
         self._parts = [part(self.model) for part in graph]
         self.initial: States = tuple(part.initial for part in self._parts)
 
@@ -67,33 +52,13 @@ class Analyzer:
     def clean(self, text: str, *, language: str | None = None) -> str:
         return self.analyze(text, language=language).clean
 
-    def pipe(self, texts: Iterable[str], *, language: str | None = None) -> Iterator[Utterance]:
-        """One utterance for each text, in order. The texts are read ahead and analysed in batches."""
-        if isinstance(texts, str):
-            raise TypeError("pipe() takes several texts; for one, call analyze()")
-        return self.utterances(Turn.of_text(text, language) for text in texts)
-
-    def read(
-        self,
-        file: str | PathLike[str],
-        format: str | None = None,
-        encoding: str = "utf-8",
-        *,
-        language: str | None = None,
-    ) -> Iterator[Utterance]:
-        """The utterances of a recognizer's file. Its content tells its format, unless `format` does."""
-        return self.utterances(turn.in_language(language) for turn in reading.read(file, format, encoding))
-
-    def stream(
-        self, name: str = DEFAULT_STREAM, *, speaker: str | None = None, language: str | None = None
-    ) -> "Stream":
-        return Stream(self, Turn([], stream=name, speaker=speaker).in_language(language), count())
-
     def session(self, format: str | None = None, *, language: str | None = None) -> "Session":
-        return Session(self, format, language)
+        return Session(self._listener, format, language)
+
+    def _listener(self, who: Turn, ids: Iterator[int]) -> "Stream":
+        return Stream(self, who, ids)
 
     def utterances(self, turns: Iterable[Turn], read_ahead: int = READ_AHEAD_WORDS) -> Iterator[Utterance]:
-        """The utterances of whole turns, in order."""
         errors: list[Exception] = []
         for some in batched(turns, read_ahead, errors):
             yield from self._in_order(some)
@@ -138,27 +103,13 @@ class Analyzer:
                 due += 1
 
 
-class Stream:
+class Stream(Dictated[list[Event]]):
     """One speaker's words as they come. Each call returns the events that it causes."""
 
     def __init__(self, analyzer: Analyzer, who: Turn, ids: Iterator[int]) -> None:
         self._analyzer, self._who, self._ids = analyzer, who, ids
         self._dictation = Dictation(who.english)
         self._states, self._transcript = analyzer.initial, Transcript(who, ids)
-
-    def push(
-        self, word: str, start: float | None = None, end: float | None = None, confidence: float | None = None
-    ) -> list[Event]:
-        """Adds one fixed word, in place of any draft."""
-        return self.take(pushed(word, (start, end, confidence)))
-
-    def update(self, words: Spoken, final: bool = False) -> list[Event]:
-        """Sets the recognizer's draft of what follows the fixed words. `final` fixes it."""
-        return self.take(updated(words, final))
-
-    def end(self) -> list[Event]:
-        """Ends the turn: fixes any draft and commits every word. The stream can go on with a new turn."""
-        return self.take(END)
 
     def take(self, result: Result) -> list[Event]:
         events = []
@@ -170,24 +121,11 @@ class Stream:
         return events
 
 
-class Session:
-    """Takes a live recognizer's messages as it sends them, and keeps their streams, channels and speakers apart."""
+class Session(Routing[list[Event], Stream]):
+    """A live recognizer's messages, analysed in this process."""
 
-    def __init__(self, analyzer: Analyzer, format_name: str | None, language: str | None) -> None:
-        self._format, english = format_name, is_english(language)
-        ids: dict[str, Iterator[int]] = defaultdict(count)
-        self._switchboard = Switchboard(
-            lambda name, speaker: Stream(analyzer, Turn([], stream=name, speaker=speaker, english=english), ids[name])
-        )
-
-    def take(self, message: object) -> list[Event]:
-        """`message` is a JSON object, as text or parsed."""
-        routed = [pair for result in live.results_of(message, self._format) for pair in self._switchboard.route(result)]
+    def _deliver(self, routed: list[tuple[Stream, Result]]) -> list[Event]:
         return [event for stream, result in routed for event in stream.take(result)]
-
-    def end(self) -> list[Event]:
-        """Ends every open turn."""
-        return [event for stream, result in self._switchboard.hang_up() for event in stream.take(result)]
 
 
 _default_analyzer = cache(Analyzer)

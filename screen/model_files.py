@@ -1,6 +1,6 @@
-"""Finds a model by its name or its path."""
+"""Finds a model by its name or its path, and sets it up."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from os import PathLike
@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from screen.errors import naming_the_field
 from screen_modules.archive import ModelError
+from screen_modules.controls import Controls
 from screen_modules.correction.loops import MOST_REPEATED
 from screen_modules.graph import GRAPH
 from screen_modules.messages import Hypotheses
@@ -29,6 +31,24 @@ def load_model(source: ModelSource = "default") -> Model:
         return source
     path = _path(source, _SHIPPED)
     return _load_shipped(path) if path.parent == _SHIPPED else _tried(Model.load(path), source)
+
+
+def set_up(
+    source: ModelSource,
+    protect: Iterable[str],
+    lexicon: Mapping[str, str] | None,
+    drop_markers: bool,
+    threshold: float | None,
+    topics: TopicSource | None,
+) -> Model:
+    """The model with the user's controls and topics. Without any, it keeps those that it has."""
+    model = load_model(source)
+    if not (protect or lexicon or drop_markers or threshold is not None or topics):
+        return model
+    given = {"protect": protect, "lexicon": lexicon or {}, "drop_markers": drop_markers, "threshold": threshold}
+    with naming_the_field():
+        controls = Controls.model_validate(given)
+    return model.set_up(controls, load_topics(topics) if topics else None)
 
 
 def load_topics(source: TopicSource) -> TopicModel:

@@ -14,7 +14,6 @@ from screen_modules.arrays import Columns, Floats, rows_of
 from screen_modules.categories import BASIC, BASIC_SEM, BASIC_SYN, BasicSem, width
 from screen_modules.spelling import Shape, spell
 
-AFFIX_COUNT = 6
 EVERYDAY = log(2e-5)
 """The frequency above which a word is one of everyday English."""
 _RARE = log(1e-6)

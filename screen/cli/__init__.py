@@ -28,6 +28,8 @@ _COMMANDS = {
     "train": "learning",
     "evaluate": "evaluating",
 }
+_TRAINING = ("train", "filter")
+_ALSO_READ_BY_PYTORCH = ("MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 class _Commands(click.Group):
@@ -35,11 +37,12 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # Our matrices are small: more BLAS threads only spin, and take the other workers' cores.
+        for library in ("OPENBLAS_NUM_THREADS", *(() if cmd_name in _TRAINING else _ALSO_READ_BY_PYTORCH)):
+            os.environ.setdefault(library, "1")
         return resolve_name(f"screen.cli.{_COMMANDS[cmd_name]}:{cmd_name}") if cmd_name in _COMMANDS else None
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        # Our matrices are small: more BLAS threads only spin, and take the other workers' cores.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # We make many small objects and next to no cycles, so frequent collections only cost time.
         gc.set_threshold(100_000)
         if isinstance(sys.stdout, io.TextIOWrapper):

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from screen.analyzer import READ_AHEAD_WORDS, Analyzer
-from screen.cli.common import graph_option, language_option, load_graph, write
+from screen.cli.common import graph_option, language_option, write
 from screen.cli.controls import ModelChoice, model_options
 from screen.cli.output import figure_or_records, named_format, output_options, printing
 from screen.cli.sources import Sources, input_options
@@ -31,7 +31,7 @@ def analyze(jobs: int, to: str | None, output: Path | None, model: ModelChoice, 
 
     A terminal gets a figure, and anything else JSON lines.
     """
-    _run(Sources(**inputs), to, output, figure_or_records(output), model.analyzer(load_graph(graph)), jobs)
+    _run(Sources(**inputs), to, output, figure_or_records(output), model.analyzer(graph), jobs)
 
 
 @click.command()
@@ -52,7 +52,7 @@ def clean(jobs: int, to: str | None, output: Path | None, model: ModelChoice, gr
     def as_given() -> str:
         return sources.last_format if sources.last_format in ("srt", "vtt") and len(sources.files) == 1 else "text"
 
-    _run(sources, to, output, as_given, model.analyzer(load_graph(graph)), jobs)
+    _run(sources, to, output, as_given, model.analyzer(graph), jobs)
 
 
 def _run(
@@ -81,7 +81,7 @@ def _run(
 @graph_option
 def stream(format_name: str | None, language: str | None, model: ModelChoice, graph: str) -> None:
     """Read a recognizer's messages as JSON, and print each one's events at once."""
-    session = model.analyzer(load_graph(graph)).session(format_name, language=language)
+    session = model.analyzer(graph).session(format_name, language=language)
     for line, message in live_values(sys.stdin.buffer):
         try:
             emit(session.take(message))

@@ -18,17 +18,22 @@ if TYPE_CHECKING:
 
     from screen_modules.graph import Graph
 
+DEFAULT_GRAPH = "screen:GRAPH"
+
 encoding_option = click.option(
     "--encoding", default="utf-8", callback=lambda _, __, name: _codec(name), help="The files' encoding."
 )
 language_option = click.option(
-    "--language", metavar="TAG", help="Such as en or de, in place of what the input declares. Only English is cleaned."
+    "--language",
+    metavar="TAG",
+    callback=lambda _, __, tag: tag and _language(tag),
+    help="Such as en or de, in place of what the input declares. Only English is cleaned.",
 )
 topics_option = click.option(
     "--topics", envvar="SCREEN_TOPICS", metavar="MODEL", help="Add the topic part, with this model: a file, or clinc."
 )
 graph_option = click.option(
-    "--graph", default="screen:GRAPH", envvar="SCREEN_GRAPH", metavar="MODULE:NAME", help="The list of parts to run."
+    "--graph", default=DEFAULT_GRAPH, envvar="SCREEN_GRAPH", metavar="MODULE:NAME", help="The list of parts to run."
 )
 
 
@@ -38,6 +43,13 @@ def _codec(name: str) -> str:
     except LookupError:
         raise screen.InputError(f"--encoding: {name!r} is not a known encoding") from None
     return codecs.lookup(name).name
+
+
+def _language(tag: str) -> str:
+    from screen.turns import is_english
+
+    is_english(tag)  # refuses what is no language
+    return tag
 
 
 def check_new_file(out: Path, option: str = "--out") -> None:

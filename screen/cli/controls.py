@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from screen.cli.common import topics_option
+from screen.cli.common import DEFAULT_GRAPH, load_graph, topics_option
 from screen.errors import InputError, in_file
 
 if TYPE_CHECKING:
     from screen.analyzer import Analyzer
-    from screen_modules.graph import Graph
     from screen_modules.model import Model
 
 _OPTIONS = (
@@ -46,21 +45,18 @@ class ModelChoice:
     threshold: float | None
     topics: str | None
 
-    def analyzer(self, graph: "Graph") -> "Analyzer":
+    def load(self) -> "Model":
+        from screen.model_files import set_up
+
+        protected = [*self.protect, *(_phrases(self.protect_file) if self.protect_file else ())]
+        added = _lexicon(self.lexicon) if self.lexicon else None
+        return set_up(self.model, protected, added, self.drop_markers, self.threshold, self.topics)
+
+    def analyzer(self, graph: str = DEFAULT_GRAPH) -> "Analyzer":
         from screen.analyzer import Analyzer
 
-        return Analyzer(
-            self.model,
-            graph,
-            protect=[*self.protect, *(_phrases(self.protect_file) if self.protect_file else ())],
-            lexicon=_lexicon(self.lexicon) if self.lexicon else None,
-            drop_markers=self.drop_markers,
-            threshold=self.threshold,
-            topics=self.topics,
-        )
-
-    def load(self) -> "Model":
-        return self.analyzer(graph=()).model
+        parts = load_graph(graph, self.topics)
+        return Analyzer(self.load(), parts)
 
     def arguments(self) -> Iterator[str]:
         """The same choice, for a child process."""

@@ -15,7 +15,6 @@ from screen.evaluation.measures import Figures
 from screen.evaluation.sets import read_set, score_set
 from screen.evaluation.streaming import score_streaming
 from screen.training.corpora.wordnet import WordNet
-from screen_modules.graph import GRAPH
 
 
 @click.command()
@@ -28,7 +27,7 @@ def evaluate(sets: tuple[Path, ...], data: Path | None, paper: bool, wordnet: Pa
     """Score a model on labelled SETS, and print one JSON line for each."""
     if not data and (paper or not sets):
         raise click.UsageError("--paper needs --data" if paper else "give labelled sets, or --data")
-    analyzer = model.analyzer(GRAPH)
+    analyzer = model.analyzer()
     for path in sets:
         rows = read_set(path)
         _show({"set": path.name}, score_set(analyzer, rows) | score_streaming(analyzer, rows))

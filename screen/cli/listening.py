@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from screen.cli.analyzing import emit
-from screen.cli.common import graph_option, load_graph
+from screen.cli.common import graph_option
 from screen.cli.controls import ModelChoice, model_options
 from screen.cli.output import figure_or_records, output_options, printing
 from screen.cli.sources import Sources
@@ -37,7 +37,7 @@ def listen(
         from screen import audio
     except ModuleNotFoundError as error:
         raise missing_extra(error, "listening", "audio") from None
-    stream = model.analyzer(load_graph(graph)).stream()
+    stream = model.analyzer(graph).stream()
     results = audio.recognize(audio.from_raw(sys.stdin.buffer, rate) if file == "-" else audio.from_file(Path(file)))
     if events:
         for result in results:

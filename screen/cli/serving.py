@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import platform
 from dataclasses import asdict, astuple, fields
 from pathlib import Path
@@ -12,7 +13,7 @@ import click
 from screen.cli.common import graph_option, load_graph, topics_option, write
 from screen.cli.controls import ModelChoice, model_options
 from screen.cli.networking import endpoint_options, on_stop, run_until_stopped
-from screen.graph.supervisor import LISTENING, supervise
+from screen.graph.supervisor import FAILED, LISTENING, WORKING, supervise
 from screen_broker import link, watchdog, wire
 from screen_broker.broker import Broker
 from screen_broker.errors import GraphError
@@ -61,7 +62,7 @@ def broker(endpoint: Endpoint, graph: str, topics: str | None, child: bool) -> N
     except GraphError as error:
         if not child:
             raise
-        click.echo(error)  # `up` reports it
+        click.echo(f"{FAILED}{error}")
         raise click.exceptions.Exit(1) from None
     stop = Event()
     on_stop(stop.set, child)
@@ -85,6 +86,8 @@ def worker(part: str, endpoint: Endpoint, model: ModelChoice, graph: str, wait: 
         raise click.ClickException(f"there is no part {part!r}; the parts are {', '.join(parts)}")
     _log_to_stderr(child)
     serving = Worker(endpoint, PartService(parts[name](model.load())), watchdog.Watchdog().postpone)
+    if child:
+        click.echo(f"{WORKING}{os.getpid()}")
     run_until_stopped(serving.run(give_up=not (wait or child)), child)
 
 

@@ -12,7 +12,7 @@ import click
 from screen.cli.common import cause, encoding_option, language_option
 from screen.errors import InputError
 from screen.formats import reading
-from screen.turns import DEFAULT_STREAM, Turn, is_english
+from screen.turns import DEFAULT_STREAM, Turn
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -45,7 +45,6 @@ class Sources:
     ) -> None:
         if bool(files) == (text is not None):
             raise click.UsageError("give files, - for standard input, or --text")
-        is_english(language)
         self._language = language
         self.files, self._text, self._format, self._encoding = files, text, format_name, encoding
         self.readers = dict(reading.READERS)

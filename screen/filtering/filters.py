@@ -7,6 +7,7 @@ import numpy as np
 
 from screen.model_files import TopicSource, load_topics
 from screen.records import Topic
+from screen.turns import in_batches
 from screen_modules.arrays import Floats, shares
 from screen_modules.topic.network import PlausibilityNetwork
 from screen_modules.topic.significance import words_of
@@ -60,13 +61,4 @@ def _several(texts: Iterable[str]) -> Iterable[str]:
 
 
 def _batches(phrases: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
-    batch: list[Sequence[str]] = []
-    size = 0
-    for phrase in phrases:
-        batch.append(phrase)
-        size += len(phrase) + 1
-        if size >= BATCH_WORDS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return in_batches(phrases, lambda phrase: len(phrase) + 1, BATCH_WORDS)

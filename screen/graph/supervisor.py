@@ -6,13 +6,17 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import replace
+from threading import Thread
+from typing import TextIO
 
 from screen_broker.errors import GraphError, UnavailableError
 from screen_broker.link import status
 from screen_broker.security import Endpoint
 
-LISTENING = "listening on "
+LISTENING, WORKING, FAILED = "listening on ", "working as process ", "cannot start: "
+"""How a child begins the line in which it reports to us."""
 _STARTING_SECONDS = 30.0
 _MISSING_SECONDS = 3.0
 """How long a child that has been in the graph may be absent from it."""
@@ -32,10 +36,18 @@ class _Child:
         # -P keeps the user's working folder, which may hold a screen.py, off the import path.
         command = [sys.executable, "-P", "-m", "screen", *self.arguments, "--child"]
         self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, start_new_session=True
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8", start_new_session=True
         )
+        self.report: Future[str] = Future()
+        Thread(target=_listen, args=(self.process.stdout, self.report), daemon=True).start()
         self._deadline = time.monotonic() + _STARTING_SECONDS
         self._failed_starts += 1
+
+    @property
+    def pid(self) -> int | None:
+        """As a worker tells it. On Windows, the process that we start is only its launcher."""
+        said = self.report.result() if self.report.done() else ""
+        return int(said.removeprefix(WORKING)) if said.startswith(WORKING) else None
 
     def seen(self) -> None:
         self._deadline, self._failed_starts = time.monotonic() + _MISSING_SECONDS, 0
@@ -57,11 +69,25 @@ class _Child:
             self.process.stdin.close()
 
     def end(self, grace: float) -> None:
-        with self.process:
-            try:
-                self.process.wait(grace)
-            except subprocess.TimeoutExpired:
-                self.process.kill()
+        self.dismiss()
+        try:
+            self.process.wait(grace)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+
+
+def _listen(output: TextIO, report: Future[str]) -> None:
+    """Takes a child's report. What a user's part prints is passed on, lest the pipe fill up."""
+    report.set_running_or_notify_cancel()
+    with output:
+        for line in output:
+            if not report.done() and line.startswith((LISTENING, WORKING, FAILED)):
+                report.set_result(line.strip())
+            else:
+                sys.stderr.write(line)
+    if not report.done():
+        report.set_result("")
 
 
 async def supervise(
@@ -75,10 +101,9 @@ async def supervise(
     broker = _Child("broker", ["broker", *options, "--address", endpoint.address])
     workers: list[_Child] = []
     try:
-        assert broker.process.stdout is not None
-        said = (await asyncio.to_thread(broker.process.stdout.readline)).strip()
+        said = await asyncio.wrap_future(broker.report)
         if not said.startswith(LISTENING):
-            raise GraphError(said or "the broker did not start")
+            raise GraphError(said.removeprefix(FAILED) or "the broker did not start")
         address = said.removeprefix(LISTENING)
         broker.arguments = ["broker", *options, "--address", address]
         inward = replace(endpoint, address=address.replace("0.0.0.0", "127.0.0.1").replace("[::]", "[::1]"))
@@ -110,7 +135,7 @@ async def _look_after(broker: _Child, workers: list[_Child], endpoint: Endpoint)
         return False
     broker.seen()
     for worker in workers:
-        if worker.process.pid in present:
+        if worker.pid in present:
             worker.seen()
         worker.revive()
-    return all(worker.process.pid in present for worker in workers)
+    return all(worker.pid in present for worker in workers)

@@ -68,7 +68,7 @@ class Cluster:
         return broker
 
     def start_worker(self, part, *options):
-        return self.start("worker", part, "--child", *options, stdin=subprocess.PIPE)
+        return self.start("worker", part, "--child", *options, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
 
     def start_tap(self, *options):
         tap = self.start("tap", *options, stdout=subprocess.PIPE, stderr=subprocess.PIPE)

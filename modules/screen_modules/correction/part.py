@@ -8,13 +8,12 @@ import numpy as np
 
 from screen_modules.arrays import Floats, Indices
 from screen_modules.categories import REPAIRS, Reason
-from screen_modules.correction import loops
+from screen_modules.correction import loops, safeguards
 from screen_modules.correction.language import Language
 from screen_modules.correction.neighbours import NeighbourNetworks
 from screen_modules.correction.pauses import pause_error
 from screen_modules.correction.protection import Protection
 from screen_modules.correction.repairs import RepairNetworks
-from screen_modules.correction.safeguards import keep_what_is_meant
 from screen_modules.correction.said import Said
 from screen_modules.features import Features
 from screen_modules.messages import Categorized, Corrected, Corrections
@@ -138,7 +137,7 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
         if any(errors[recent:]):
             if english is None:
                 self._language.keep_foreign_words(said, errors, start)
-            keep_what_is_meant(said, errors, sureness, self._reach, self.model.lexicon)
+            safeguards.review(said, errors, sureness, self._reach, self.model.lexicon)
         if any(map(_LOOP, said[recent:])):
             loops.mark_loops(said, errors, start)
         if self._protection:

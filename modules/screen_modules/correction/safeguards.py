@@ -14,36 +14,43 @@ _LONGEST_REST_OF_A_SLIP = 12
 _SURELY_MEANT = 0.9
 
 
-def keep_what_is_meant(
+def review(
     said: Sequence[Said], errors: list[Reason | None], sureness: list[float], reach: int, lexicon: Lexicon
 ) -> None:
     """Works on the last words, for which the networks are so sure that they stay. Looks `reach` words ahead at most."""
-    start = len(said) - len(sureness)
-    for at in range(start, len(said)):
-        if at and errors[at - 1] == "repair" and not errors[at] and sureness[at - start] < _SURELY_MEANT:
-            # A slip runs on to its editing term, and has no holes.
-            ahead = said[at : at + _LONGEST_REST_OF_A_SLIP]
-            errors[at] = "repair" if any(word.key in EDITING_WORDS for word in ahead) else None
-        error = errors[at]
-        if not error and at and errors[at - 1] in ("repair", "repetition") and _is_word_like_a_filler(said, at):
-            # The networks take the "mm" of "6 mm" for a filler, and so leave it behind when the number goes.
-            errors[at] = errors[at - 1]
-        if not error or said[at].noise:
+    for at, sure in enumerate(sureness, len(said) - len(sureness)):
+        if at and errors[at - 1] and not errors[at]:
+            errors[at] = _carried_on(said, errors[at - 1], at, sure)
+        if not errors[at] or said[at].noise:
             continue
-        only_in_a_slip = (
-            error == "editing-term"
-            or (error == "repetition" and _is_dictated_again(said, at, reach))
-            or (error == "repair" and _offers_a_choice(said[at : at + 3]))
-            or _may_be_a_name(said[at : at + 3], lexicon)
-        )
-        if (
-            (only_in_a_slip and not _follows_a_slip(said, errors, at))
-            or any(map(_is_abbreviation_like_a_filler, said[at : at + 2]))
-            or may_be_first_copy(said, at)
-        ):
+        if _is_meant(said, errors, at, reach, lexicon):
             errors[at] = None
-        elif error == "repair" and _is_said_again(said, errors, at, reach):
+        elif errors[at] == "repair" and _is_said_again(said, errors, at, reach):
             errors[at] = "repetition"
+
+
+def _carried_on(said: Sequence[Said], before: Reason | None, at: int, sure: float) -> Reason | None:
+    """The error that a word takes over from the deleted word before it."""
+    # A slip runs on to its editing term, and has no holes.
+    ahead = said[at : at + _LONGEST_REST_OF_A_SLIP]
+    if before == "repair" and sure < _SURELY_MEANT and any(word.key in EDITING_WORDS for word in ahead):
+        return before
+    # The networks take the "mm" of "6 mm" for a filler, and so leave it behind when the number goes.
+    return before if before in ("repair", "repetition") and _is_word_like_a_filler(said, at) else None
+
+
+def _is_meant(said: Sequence[Said], errors: Sequence[Reason | None], at: int, reach: int, lexicon: Lexicon) -> bool:
+    only_in_a_slip = (
+        errors[at] == "editing-term"
+        or (errors[at] == "repetition" and _is_dictated_again(said, at, reach))
+        or (errors[at] == "repair" and _offers_a_choice(said[at : at + 3]))
+        or _may_be_a_name(said[at : at + 3], lexicon)
+    )
+    return (
+        (only_in_a_slip and not _follows_a_slip(said, errors, at))
+        or any(map(_is_abbreviation_like_a_filler, said[at : at + 2]))
+        or may_be_first_copy(said, at)
+    )
 
 
 def _is_said_again(said: Sequence[Said], errors: Sequence[Reason | None], at: int, reach: int) -> bool:

@@ -13,7 +13,7 @@ from screen.training.flattening import flatten
 from screen.training.sentences import Sentence, Token
 from screen_modules.spelling import spell
 
-TRAIN, TEST, DEV = range(4000), range(4000, 4154), range(4500, 10_000)
+TRAIN, TEST = range(4000), range(4000, 4154)
 
 _NOT_SPOKEN = re.compile(r"\*\[\[.*?\]\]|\*.*|<+[^>]*>+|\(\(|\)\)|#|--")
 _MARK_OR_WORD = re.compile(r"\{[A-Z]|[\[\]+}]|-?/|[^\s\[\]+{}/]+")

@@ -1,0 +1,52 @@
+"""One turn's messages on their way through the graph."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from screen.graph import codec
+from screen.turns import Turn, declared, in_pieces
+from screen_modules.messages import Framed, Hypotheses
+
+CHECKPOINT_WORDS = 48
+"""After this many words or inputs the parts hand over their states, which bounds the work of a recovery."""
+_ARCS_A_WORD = 16
+
+
+class Exchange(Protocol):
+    model: str | None
+
+    async def exchange(self, body: bytes, *, checkpoint: bool = False, last: bool = False) -> bytes: ...
+
+
+class Connection(Protocol):
+    """A way to the parts: the broker's client, or a stand-in for it."""
+
+    def turn(self, stream: str, model: str | None, compact: Callable[[list[bytes]], list[bytes]]) -> Exchange: ...
+
+
+class RemoteTurn:
+    def __init__(self, connection: Connection, stream: str, model: str | None) -> None:
+        self._turn = connection.turn(stream, model, _compacted)
+        self._since_checkpoint = 0
+
+    @property
+    def model(self) -> str | None:
+        return self._turn.model
+
+    async def answer(self, message: Hypotheses) -> Framed:
+        words = len(message.arcs) // _ARCS_A_WORD if message.arcs else len(message.words) * (not message.draft)
+        load = self._since_checkpoint + max(words, 1)
+        checkpoint = load >= CHECKPOINT_WORDS and not message.end
+        body = await self._turn.exchange(codec.pack(message), checkpoint=checkpoint, last=message.end)
+        self._since_checkpoint = 0 if checkpoint else load
+        return codec.unpack(body, Framed)
+
+
+def _compacted(bodies: list[bytes]) -> list[bytes]:
+    """The fixed words in one message, and the last draft in another: labels do not depend on how words arrive."""
+    messages = [codec.unpack(body, Hypotheses) for body in bodies]
+    if not messages or any(message.arcs for message in messages):
+        return bodies
+    fixed = Turn([]).saying([message for message in messages if not message.draft])
+    pieces = declared(in_pieces(fixed.words, fixed.acoustics), messages[-1].english)
+    return [*map(codec.pack, pieces), *bodies[-1:] * messages[-1].draft]
