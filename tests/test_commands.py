@@ -81,6 +81,13 @@ def test_a_terminal_gets_the_figure_and_no_escape_codes_from_the_text():
     assert "\x1b]0" not in shown + on_terminal("clean", "--text", "hello \x1b]0;x\x07")
 
 
+def test_a_figure_in_a_file_has_no_escape_codes_and_folds_a_long_word(tmp_path):
+    on_terminal("analyze", "--text", f"um, {'x' * 100}", "--to", "figure", "-o", str(tmp_path / "figure"))
+    table = (tmp_path / "figure").read_text("utf-8").partition("\n\n")[0]
+    assert "\x1b" not in table
+    assert (max(map(len, table.splitlines())), table.count("x")) == (80, 100)
+
+
 def test_long_work_shows_progress_on_standard_error(tmp_path):
     (tmp_path / "long.txt").write_text(" ".join(monologue(3000)))
     assert "Analysing" in on_terminal("analyze", str(tmp_path / "long.txt"), stream="stderr")

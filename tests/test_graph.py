@@ -7,14 +7,14 @@ import signal
 import socket
 import subprocess
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import pytest
 
 import screen
 from screen_broker import link
 from screen_broker.security import Endpoint
-from tests.support.cluster import COMMAND, PARTS, assert_one_line_error, run, until
+from tests.support.cluster import PARTS, ROOT, assert_one_line_error, graph_up, run, until
 from tests.support.speech import SENTENCES, monologue, script
 
 
@@ -137,19 +137,6 @@ def test_a_port_in_use_gets_one_line(silent_port, command):
     assert_one_line_error(run(command, "--address", silent_port), silent_port, "in use")
 
 
-@contextmanager
-def graph_up(*options):
-    with subprocess.Popen(
-        [*COMMAND, "up", "--address", "tcp://127.0.0.1:*", *options], stdout=subprocess.PIPE, text=True
-    ) as up:
-        try:
-            said = up.stdout.readline()
-            assert said.startswith("ready")
-            yield up, said.split()[-1]
-        finally:
-            up.terminate()
-
-
 def children(parent):
     return {int(pid) for pid in subprocess.run(["pgrep", "-P", str(parent.pid)], capture_output=True).stdout.split()}
 
@@ -185,3 +172,11 @@ async def test_up_replaces_dead_and_frozen_children():
                 await stream.push(word)
             assert (await stream.end())[-1].utterance.text == "one more time"
         assert not running([workers[0], workers[2], broker])
+
+
+def test_up_passes_on_what_a_part_prints(tmp_path):
+    graph = "--graph", "tests.support.faulty_parts:FAULTY"
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    with (tmp_path / "log").open("w") as log, graph_up(*graph, stderr=log, env=environment) as (_, address):
+        assert run("feed", "--text", "PRINT", "--to", "text", "--address", address).stdout == "PRINT\n"
+    assert (tmp_path / "log").read_text().count("more than a pipe holds") == 5000

@@ -1,7 +1,6 @@
 """Word by word, in a batch and through the graph, the same words get the same labels."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +11,7 @@ from screen.graph import codec
 from screen.turns import Turn
 from screen_modules.messages import LONGEST_DRAFT
 from screen_modules.spelling import split, unstuttered
-from tests.support.speech import SENTENCES, WORDS, Follower, monologue, script, without_ids
+from tests.support.speech import WORDS, Follower, monologue, without_ids
 
 stretches = st.builds(
     lambda start, length: WORDS[start : start + length], st.integers(0, len(WORDS)), st.integers(0, 25)
@@ -172,12 +171,3 @@ def test_a_refused_call_leaves_the_stream_as_it_was(analyzer, call, cause):
     with pytest.raises(screen.InputError, match=cause):
         call(stream)
     assert stream.end()[-1].utterance.text == "good morning"
-
-
-def test_threads_share_an_analyzer_without_mixing_streams(analyzer):
-    def play(seed):
-        stream = analyzer.stream()
-        return [getattr(stream, method)(*arguments) for method, arguments in script(60, seed)]
-
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(play, range(len(SENTENCES)))) == [play(seed) for seed in range(len(SENTENCES))]

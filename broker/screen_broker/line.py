@@ -3,16 +3,16 @@
 import asyncio
 import time
 from collections.abc import Callable
+from select import select
 from typing import Self, cast
 
 import zmq
 
 from screen_broker import wire
-from screen_broker.errors import GraphError
 from screen_broker.sockets import DONT_WAIT, has_message
 
 _READS_AT_ONCE = 16
-_WRONG_LOOP = "ZeroMQ cannot run on this event loop; on Windows, use asyncio.SelectorEventLoop"
+_WATCHING_SECONDS = 0.1
 
 
 class Line:
@@ -22,6 +22,7 @@ class Line:
         """`take` returns whether to go on."""
         self._socket, self._take, self._loop = socket, take, asyncio.get_running_loop()
         self._reading = False
+        self._watching: asyncio.Task[None] | None = None
         self.heard: float | None = None
         self._over: asyncio.Future[None] = self._loop.create_future()
 
@@ -29,12 +30,21 @@ class Line:
         try:
             self._loop.add_reader(self._socket.fileno(), self._read)
         except NotImplementedError:
-            raise GraphError(_WRONG_LOOP) from None
+            self._watching = asyncio.create_task(self._watch_from_a_thread())
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._loop.remove_reader(self._socket.fileno())
+        if self._watching:
+            self._watching.cancel()
+        else:
+            self._loop.remove_reader(self._socket.fileno())
         self._over.cancel()
+
+    async def _watch_from_a_thread(self) -> None:
+        """The default loop of Windows cannot watch a socket, and a library does not get to choose the loop."""
+        while not self._over.done():
+            await asyncio.to_thread(select, [self._socket.fileno()], [], [], _WATCHING_SECONDS)
+            self._read()
 
     def send(self, frame: bytes) -> None:
         try:

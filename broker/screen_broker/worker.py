@@ -2,8 +2,8 @@
 
 import logging
 import os
-import platform
 from collections.abc import Callable, Sequence
+from socket import gethostname
 from typing import Any, Protocol
 
 from screen_broker import wire
@@ -32,7 +32,7 @@ class Worker:
         """`alive` is called at every heartbeat, and at every attempt to reach the broker."""
         self._service, self._alive = service, alive
         self._states: dict[int, Any] = {}
-        hello = wire.Hello(role="worker", part=service.part, model=service.model, host=platform.node(), pid=os.getpid())
+        hello = wire.Hello(role="worker", part=service.part, model=service.model, host=gethostname(), pid=os.getpid())
         self._link = Link(endpoint, hello, self._handle)
         self._joined: bool | None = None
 

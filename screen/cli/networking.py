@@ -45,7 +45,7 @@ def on_stop(stop: Callable[[], object], child: bool = False) -> None:
 
 def run_until_stopped(work: Coroutine[Any, Any, None], child: bool = False) -> bool:
     """Returns whether the work came to its own end."""
-    # ZeroMQ's sockets need the selector loop, which is not the default on Windows.
+    # ZeroMQ's sockets are quickest on the selector loop, which is not the default on Windows.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         loop = runner.get_loop()
         task = loop.create_task(work)

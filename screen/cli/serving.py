@@ -3,9 +3,9 @@
 import json
 import logging
 import os
-import platform
 from dataclasses import asdict, astuple, fields
 from pathlib import Path
+from socket import gethostname
 from threading import Event
 
 import click
@@ -111,7 +111,7 @@ def status(endpoint: Endpoint, as_json: bool, check: str | None) -> None:
 
     async def ask() -> None:
         answer = await link.status(endpoint)
-        if check and not any(one.part == check and one.host == platform.node() for one in answer.workers):
+        if check and not any(one.part == check and one.host == gethostname() for one in answer.workers):
             raise GraphError(f"no {check} worker of this host is in the graph")
         write(_json(answer) if as_json else _table(answer))
 

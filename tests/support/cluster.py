@@ -3,7 +3,7 @@
 import asyncio
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import screen
@@ -28,6 +28,19 @@ def assert_one_line_error(done, *causes):
     assert done.returncode != 0
     assert len(done.stderr.splitlines()) == 1, done.stderr
     assert all(cause in done.stderr for cause in causes), done.stderr
+
+
+@contextmanager
+def graph_up(*options, **how):
+    """The process of `up`, and its address."""
+    command = [*COMMAND, "up", "--address", "tcp://127.0.0.1:*", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **how) as up:
+        try:
+            said = up.stdout.readline()
+            assert said.startswith("ready")
+            yield up, said.split()[-1]
+        finally:
+            up.terminate()
 
 
 async def until(condition, seconds=30):

@@ -11,6 +11,8 @@ class FaultyCategoryPart(CategoryPart):
         words = {word for message in messages for word in message.path.words}
         if "RAISE" in words:
             raise ValueError("asked to fail")
+        if "PRINT" in words:
+            print("more than a pipe holds\n" * 5000)
         if "CRASH" in words:
             os._exit(1)
         return super().__call__(states, messages)
