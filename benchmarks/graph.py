@@ -1,6 +1,7 @@
 """Measures the worker graph on this machine: latency, load, the broker's ceiling, and memory. Linux only."""
 
 import asyncio
+import gc
 import os
 import tempfile
 import time
@@ -11,82 +12,84 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import click
 
-from benchmarks import floor as idle
-from benchmarks.timing import percentiles
+import screen
+from benchmarks.timing import percentiles, read_lines
 from screen.graph import codec
 from screen.turns import Turn
 from screen_broker.client import Client
-from screen_broker.security import make_keys
+from screen_broker.link import status
+from screen_broker.security import Endpoint, make_keys
 from screen_modules.messages import Hypotheses
-from tests.support.cluster import Cluster
-from tests.support.speech import SENTENCES, monologue
+from tests.support.cluster import Cluster, children, graph_up
+from tests.support.speech import monologue
+
+LOADS = {
+    "one stream": (1, 0, 4),
+    "100 streams at 3 words/s": (100, 1 / 3, 8),
+    "1,000 streams at 3 words/s": (1000, 1 / 3, 20),
+    "1,000 streams, as fast as they are answered": (1000, 0, 8),
+}
+"""The number of streams, the seconds from one word to the next, and the seconds of the run."""
 
 
-def cpu_seconds(process):
-    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+def cpu_seconds(*pids):
+    stats = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids]
+    return sum(int(fields[11]) + int(fields[12]) for fields in stats) / os.sysconf("SC_CLK_TCK")
 
 
 def megabytes(pid):
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
-async def speak(client, seed, seconds, pause, latencies):
+async def speak(client, lines, seed, stop, pause, latencies):
     random, stream = Random(seed), client.stream(f"call-{seed}")
     due = time.monotonic() + random.random() * pause
-    stop = due + seconds
-    while time.monotonic() < stop:
-        for word in random.choice(SENTENCES).split():
-            await asyncio.sleep(due - time.monotonic())
-            began = time.monotonic()
+    while True:
+        for word in random.choice(lines).split():
+            if pause:
+                await asyncio.sleep(due - time.monotonic())
+            if (began := time.monotonic()) > stop:
+                await stream.end()
+                return
             await stream.push(word)
             latencies.append(time.monotonic() - began)
             due += pause
         await stream.end()
 
 
-async def load(cluster, name, streams, pause, seconds=8):
-    latencies = []
-    async with cluster.connect() as client:
-        began, spent = time.monotonic(), cpu_seconds(cluster.broker)
-        await asyncio.gather(*(speak(client, seed, seconds, pause, latencies) for seed in range(streams)))
-        elapsed, spent = time.monotonic() - began, cpu_seconds(cluster.broker) - spent
+async def load(endpoint, broker, lines, name):
+    (streams, pause, seconds), latencies = LOADS[name], []
+    async with screen.connect(endpoint.address, keys=endpoint.keys) as client:
+        stop, spent = time.monotonic() + seconds, cpu_seconds(broker)
+        await asyncio.gather(*(speak(client, lines, seed, stop, pause, latencies) for seed in range(streams)))
+        elapsed, spent = time.monotonic() - stop + seconds, cpu_seconds(broker) - spent
     median, slowest = percentiles(latencies)
     print(
-        f"{name}: {len(latencies) / elapsed:,.0f} words/s, "
-        f"median {median:.1f} ms, 99th percentile {slowest:.1f} ms; "
+        f"  {name}: {len(latencies) / elapsed:,.0f} words/s, "
+        f"median {median:.2f} ms, 99th percentile {slowest:.1f} ms; "
         f"{len(latencies) / spent:,.0f} words for each second of the broker's CPU"
     )
 
 
-async def floor(keys):
-    with Cluster([part.name for part in idle.GRAPH], keys, ["--graph", "benchmarks.floor:GRAPH"]) as cluster:
-        await cluster.joined()
-        async with Client(cluster.endpoint) as client:
-            turn, body, durations = client.turn("floor", None), codec.pack(Hypotheses(words=["word"])), []
-            for _ in range(1000):
-                began = time.perf_counter()
-                await turn.exchange(body)
-                durations.append(time.perf_counter() - began)
-    print(
-        "  the floor, five parts that do nothing: median {:.1f} ms, 99th percentile {:.1f} ms".format(
-            *percentiles(durations)
-        )
-    )
+async def floor(endpoint):
+    async with Client(endpoint) as client:
+        turn, body, durations = client.turn("floor", None), codec.pack(Hypotheses(words=["word"])), []
+        for _ in range(3000):
+            began = time.perf_counter()
+            await turn.exchange(body)
+            durations.append(time.perf_counter() - began)
+    median, slowest = percentiles(durations)
+    print(f"  the floor, five parts that do nothing: median {median:.2f} ms, 99th percentile {slowest:.1f} ms")
 
 
-async def speed(keys):
-    with Cluster(keys=keys) as cluster:
-        await cluster.joined()
-        print("With CURVE" if keys else "On loopback, without keys")
-        await load(cluster, "  one stream, flat out", 1, 0, seconds=4)
-        await load(cluster, "  100 streams at 3 words/s", 100, 1 / 3)
-        await load(cluster, "  1,000 streams at 3 words/s", 1000, 1 / 3)
-        await load(cluster, "  1,000 streams, flat out", 1000, 0)
-        processes = [cluster.broker, *cluster.workers.values()]
-        spent = sum(map(cpu_seconds, processes))
-        await asyncio.sleep(10)
-        print(f"  idle: {(sum(map(cpu_seconds, processes)) - spent) / 10:.1%} of a core")
+async def speed(endpoint, up, lines):
+    workers = {worker.pid for worker in (await status(endpoint)).workers}
+    (broker,) = children(up) - workers
+    for name in LOADS:
+        await load(endpoint, broker, lines, name)
+    spent = cpu_seconds(up.pid, broker, *workers)
+    await asyncio.sleep(20)
+    print(f"  idle, with `up` itself: {(cpu_seconds(up.pid, broker, *workers) - spent) / 20:.2%} of a core")
 
 
 async def memory():
@@ -115,21 +118,29 @@ async def memory():
                     report(f"after {done:,} streams")
 
 
-def with_and_without_keys():
+def with_and_without_keys(lines):
+    gc.set_threshold(100_000)  # as the commands do
+    # The graph must set its own number of threads.
+    environment = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
     with tempfile.TemporaryDirectory() as folder:
         make_keys(Path(folder))
         for keys in (None, Path(folder)):
-            asyncio.run(speed(keys))
-            asyncio.run(floor(keys))
+            print("With CURVE" if keys else "On loopback, without keys")
+            options = ["--keys", folder] if keys else []
+            with graph_up(*options, env=environment) as (up, address):
+                asyncio.run(speed(Endpoint(address, keys), up, lines))
+            options += ["--graph", "benchmarks.floor:GRAPH"]
+            with graph_up(*options, env={**environment, "PYTHONPATH": "."}) as (_, address):
+                asyncio.run(floor(Endpoint(address, keys)))
 
 
-@click.command(help=__doc__)
-@click.argument("what", type=click.Choice(["speed", "memory"]))
-def main(what):
-    if what == "memory":
-        asyncio.run(memory())
+@click.command(help=f"{__doc__} With TEXT, its speed on those lines; without, its memory.")
+@click.argument("text", type=Path, required=False)
+def main(text):
+    if text:
+        with_and_without_keys(read_lines(text))
     else:
-        with_and_without_keys()
+        asyncio.run(memory())
 
 
 if __name__ == "__main__":

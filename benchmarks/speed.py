@@ -1,17 +1,19 @@
 """Times the library, the command and the graph beside spaCy and MiniLM, with one thread each.
 
-Needs spacy with en_core_web_sm, onnxruntime, tokenizers, huggingface-hub and GNU time. TEXT has one utterance a line,
-or is a labelled set in JSON lines.
+Needs spacy with en_core_web_sm, onnxruntime, tokenizers below 1, huggingface-hub and GNU time. TEXT has one utterance a
+line, or is a labelled set in JSON lines.
 """
 
 import os
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
 
-import json
+import compileall
+import subprocess
 import sys
 import tempfile
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -23,11 +25,13 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 import screen
-from benchmarks import graph
-from benchmarks.timing import ROUNDS, best, percentiles, process, seconds
+import screen_broker
+import screen_modules
+from benchmarks.timing import ROUNDS, best_in_turns, percentiles, process, read_lines, seconds
 
 ANALYZE = [sys.executable, "-m", "screen", "analyze", "--to", "jsonl"]
 SPACY = [sys.executable, "-c", "import spacy; spacy.load('en_core_web_sm')('hello')"]
+BUSY = [sys.executable, "-c", "import screen; [*screen.Analyzer().pipe(['a table for two, no, three'] * 8000)]"]
 
 
 def minilm():
@@ -67,43 +71,63 @@ def aging(analyzer, words):
     return [percentiles(one)[0] for one in zip(*durations, strict=True)]
 
 
-def words_a_second(text, *options):
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder) / "input.txt").write_text(text, "utf-8")
-        return len(text.split()) / best(lambda: process([*ANALYZE, path, *options])[0])
-
-
-def on_one_core(lines):
-    words, analyzer, nlp = " ".join(lines).split(), screen.Analyzer(), spacy.load("en_core_web_sm")
+def on_one_core(lines, folder):
+    words, analyzer, nlp, encoder = " ".join(lines).split(), screen.Analyzer(), spacy.load("en_core_web_sm"), minilm()
     print(f"{len(words):,} words in {len(lines):,} lines; the best of {ROUNDS} rounds")
-    ours = best(lambda: our_pushes(analyzer, lines[:200]))
-    print(f"pushed word: median {ours[0]:.2f} ms, 99th percentile {ours[1]:.2f} ms")
-    for name, peer in {"spaCy": nlp, "MiniLM": minilm()}.items():
-        theirs = best(lambda peer=peer: their_pushes(peer, lines[:200]))
-        print(f"  {name}: {theirs[0]:.2f} ms and {theirs[1]:.2f} ms, {theirs[0] / ours[0]:.1f} times ours")
-    print("  from word 100 of a turn: {:.2f} ms; from word 100,000: {:.2f} ms".format(*aging(analyzer, words)))
+    pushes = best_in_turns(
+        SCREEN=lambda: our_pushes(analyzer, lines[:200]),
+        spaCy=lambda: their_pushes(nlp, lines[:200]),
+        MiniLM=lambda: their_pushes(encoder, lines[:200]),
+    )
+    for name, (median, slowest) in pushes.items():
+        ratio = median / pushes["SCREEN"][0]
+        print(f"pushed word, {name}: median {median:.3f} ms, {ratio:.1f} times ours; 99th percentile {slowest:.2f} ms")
+    print("from word 100 of a turn: {:.3f} ms; from word 100,000: {:.3f} ms".format(*aging(analyzer, words)))
 
-    spacy_rate = len(words) / best(lambda: seconds(deque, nlp.pipe(lines), 0))
-    print(f"spaCy's pipe, not counting its start: {spacy_rate:,.0f} words/s")
-    rates = {
-        "short lines": words_a_second("\n".join(lines), "--from", "lines"),
-        "one long transcript": words_a_second(" ".join(words)),
-    }
-    for name, rate in rates.items():
-        print(f"analyze, whole process, {name}: {rate:,.0f} words/s, {rate / spacy_rate:.1f} times spaCy")
-    for name, command in {"SCREEN": [*ANALYZE, "--text", "hello"], "spaCy": SPACY}.items():
-        print("start to first result, {}: {:.2f} s, {:.0f} MB".format(name, *best(lambda c=command: process(c))))
+    (short := folder / "short.txt").write_text("\n".join(lines), "utf-8")
+    (long := folder / "long.txt").write_text(" ".join(words), "utf-8")
+    files = best_in_turns(
+        **{
+            "spaCy's pipe, not counting its start": lambda: seconds(deque, nlp.pipe(lines), 0),
+            "our pipe, not counting its start": lambda: seconds(deque, analyzer.pipe(lines), 0),
+            "analyze, whole process, short lines": lambda: process([*ANALYZE, short, "--from", "lines"])[0],
+            "analyze, whole process, one long transcript": lambda: process([*ANALYZE, long])[0],
+        }
+    )
+    for name, taken in files.items():
+        print(f"{name}: {len(words) / taken:,.0f} words/s, {next(iter(files.values())) / taken:.1f} times spaCy")
+    starts = best_in_turns(SCREEN=lambda: process([*ANALYZE, "--text", "hello"]), spaCy=lambda: process(SPACY))
+    for name, (taken, megabytes) in starts.items():
+        print(f"start to first result, {name}: {taken:.2f} s, {megabytes:.0f} MB")
+
+
+def worth_of_two_cores():
+    """A virtual machine's cores may be two threads of one."""
+
+    def run(count):
+        with ThreadPoolExecutor() as threads:
+            return seconds(lambda: list(threads.map(process, [BUSY] * count)))
+
+    times = best_in_turns(one=lambda: run(1), two=lambda: run(2))
+    print(f"two processes do {2 * times['one'] / times['two']:.2f} times the work of one")
 
 
 @click.command(help=__doc__)
 @click.argument("text", type=Path)
 def main(text):
-    lines = [
-        json.loads(line)["text"] if line.startswith("{") else line for line in text.read_text("utf-8").splitlines()
-    ]
-    graph.with_and_without_keys()
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    on_one_core(lines)
+    lines = read_lines(text)
+    # pip does this for an installed package, such as spaCy.
+    for package in (screen, screen_broker, screen_modules):
+        compileall.compile_dir(package.__path__[0], quiet=1)
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    with tempfile.TemporaryDirectory() as folder:
+        on_one_core(lines, Path(folder))
+    os.sched_setaffinity(0, cores)
+    worth_of_two_cores()
+    # In a process of its own, whose collector need not walk through spaCy.
+    sys.stdout.flush()
+    subprocess.run([sys.executable, "-m", "benchmarks.graph", text], check=True)
 
 
 if __name__ == "__main__":

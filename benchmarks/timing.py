@@ -1,5 +1,6 @@
 """What the benchmarks measure with. Linux only."""
 
+import json
 import os
 import subprocess
 import time
@@ -7,6 +8,12 @@ from pathlib import Path
 from statistics import quantiles
 
 ROUNDS = 3
+
+
+def read_lines(path):
+    """One utterance a line, or a labelled set in JSON lines."""
+    lines = path.read_text("utf-8").splitlines()
+    return [json.loads(line)["text"] if line.startswith("{") else line for line in lines if line.strip()]
 
 
 def seconds(work, *arguments):
@@ -17,6 +24,12 @@ def seconds(work, *arguments):
 
 def best(measure):
     return min(measure() for _ in range(ROUNDS))
+
+
+def best_in_turns(**measures):
+    """Each round takes every measure once, so that a busy spell of the machine favours none."""
+    rounds = [{name: measure() for name, measure in measures.items()} for _ in range(ROUNDS)]
+    return {name: min(one[name] for one in rounds) for name in measures}
 
 
 def percentiles(durations):

@@ -6,15 +6,17 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 import screen
 from screen_broker import link
 from screen_broker.security import Endpoint
-from tests.support.cluster import PARTS, ROOT, assert_one_line_error, graph_up, run, until
+from tests.support.cluster import PARTS, ROOT, assert_one_line_error, children, graph_up, run, until
 from tests.support.speech import SENTENCES, monologue, script
 
 
@@ -137,10 +139,6 @@ def test_a_port_in_use_gets_one_line(silent_port, command):
     assert_one_line_error(run(command, "--address", silent_port), silent_port, "in use")
 
 
-def children(parent):
-    return {int(pid) for pid in subprocess.run(["pgrep", "-P", str(parent.pid)], capture_output=True).stdout.split()}
-
-
 def running(pids):
     states = subprocess.run(["ps", "-o", "stat=", "-p", ",".join(map(str, pids))], capture_output=True, text=True)
     return [state for state in states.stdout.split() if not state.startswith("Z")]
@@ -180,3 +178,9 @@ def test_up_passes_on_what_a_part_prints(tmp_path):
     with (tmp_path / "log").open("w") as log, graph_up(*graph, stderr=log, env=environment) as (_, address):
         assert run("feed", "--text", "PRINT", "--to", "text", "--address", address).stdout == "PRINT\n"
     assert (tmp_path / "log").read_text().count("more than a pipe holds") == 5000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_no_worker_starts_blas_threads(cluster):
+    """One thread each for the part, the watchdog and the parent's pipe, and two for ZeroMQ."""
+    assert {len(list(Path(f"/proc/{worker.pid}/task").iterdir())) for worker in cluster.workers.values()} <= {4, 5}

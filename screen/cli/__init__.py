@@ -37,10 +37,13 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        # Our matrices are small: more BLAS threads only spin, and take the other workers' cores.
-        for library in ("OPENBLAS_NUM_THREADS", *(() if cmd_name in _TRAINING else _ALSO_READ_BY_PYTORCH)):
-            os.environ.setdefault(library, "1")
         return resolve_name(f"screen.cli.{_COMMANDS[cmd_name]}:{cmd_name}") if cmd_name in _COMMANDS else None
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[Any, Any, list[str]]:
+        # Our matrices are small: more BLAS threads only spin, and take the other workers' cores.
+        for library in ("OPENBLAS_NUM_THREADS", *(() if args[0] in _TRAINING else _ALSO_READ_BY_PYTORCH)):
+            os.environ.setdefault(library, "1")
+        return super().resolve_command(ctx, args)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # We make many small objects and next to no cycles, so frequent collections only cost time.

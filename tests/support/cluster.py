@@ -43,6 +43,10 @@ def graph_up(*options, **how):
             up.terminate()
 
 
+def children(parent):
+    return {int(pid) for pid in subprocess.run(["pgrep", "-P", str(parent.pid)], capture_output=True).stdout.split()}
+
+
 async def until(condition, seconds=30):
     async with asyncio.timeout(seconds):
         while not (met := await condition()):
