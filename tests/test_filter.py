@@ -1,6 +1,7 @@
 """Classifying with the shipped topic model. Training is in tests/training."""
 
 import json
+import pickle
 import subprocess
 
 import pytest
@@ -140,3 +141,8 @@ async def test_the_sixth_worker_adds_the_topic_and_recovers(with_topics):
             got, expected = (await remote.end())[-1].utterance, local.end()[-1].utterance
     assert got.words == expected.words
     assert got.topic.plausibilities == pytest.approx(expected.topic.plausibilities, abs=1e-3)
+
+
+def test_a_filter_can_be_pickled():
+    topics = screen.Filter()
+    assert pickle.loads(pickle.dumps(topics)).classify("book a flight") == topics.classify("book a flight")

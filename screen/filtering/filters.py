@@ -9,6 +9,7 @@ from screen.model_files import TopicSource, load_topics
 from screen.records import Topic
 from screen.turns import in_batches
 from screen_modules.arrays import Floats, shares
+from screen_modules.topic.model import TopicModel
 from screen_modules.topic.network import PlausibilityNetwork
 from screen_modules.topic.significance import words_of
 
@@ -22,6 +23,9 @@ class Filter:
         self.model = load_topics(model)
         self._network = PlausibilityNetwork(self.model)
         self.classes = self._network.classes
+
+    def __reduce__(self) -> tuple[type["Filter"], tuple[TopicModel]]:
+        return Filter, (self.model,)
 
     def classify(self, text: str) -> Topic:
         return self.topics(self.plausibilities([text]))[0]
