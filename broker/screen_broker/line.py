@@ -1,7 +1,6 @@
 """A ZeroMQ socket on the asyncio event loop."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from select import select
 from typing import Self, cast
@@ -23,7 +22,7 @@ class Line:
         self._socket, self._take, self._loop = socket, take, asyncio.get_running_loop()
         self._reading = False
         self._watching: asyncio.Task[None] | None = None
-        self.heard: float | None = None
+        self.has_heard = False
         self._over: asyncio.Future[None] = self._loop.create_future()
 
     def __enter__(self) -> Self:
@@ -55,10 +54,9 @@ class Line:
         if not self._reading and has_message(self._socket):
             self._loop.call_soon(self._read)
 
-    async def ends_within(self, seconds: float) -> bool:
-        """Waits for its end. Raises whatever `take` raised."""
-        await asyncio.wait([self._over], timeout=seconds)
-        return self._over.done() and self._over.result() is None
+    async def end(self) -> None:
+        """Waits until `take` has had enough, and raises whatever it raised."""
+        await asyncio.shield(self._over)
 
     def _read(self) -> None:
         self._reading = True
@@ -67,7 +65,7 @@ class Line:
                 if self._over.done() or not has_message(self._socket):
                     return
                 message = cast(wire.FromBroker, wire.decode(self._socket.recv(DONT_WAIT))[1])
-                self.heard = time.monotonic()
+                self.has_heard = True
                 if not self._take(message):
                     self._over.set_result(None)
             self._loop.call_soon(self._read)

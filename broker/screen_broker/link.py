@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import zmq
 
@@ -42,8 +42,10 @@ async def status(endpoint: Endpoint, timeout: float = CONNECT_SECONDS) -> wire.S
     answers: list[wire.FromBroker] = []
     with _connected(endpoint, None) as socket, Line(socket, answers.append) as line:
         line.send(wire.encode(wire.AskStatus()))
-        if not await line.ends_within(timeout):
-            raise no_broker(endpoint)
+        try:
+            await asyncio.wait_for(line.end(), timeout)
+        except TimeoutError:
+            raise no_broker(endpoint) from None
     if not isinstance(answer := answers[0], wire.Status):
         raise ProtocolError(f"the broker answered {answer}")
     return answer
@@ -57,6 +59,8 @@ class Link:
         self._hello, self._handle = hello, handle
         self._token = secrets.token_bytes(16)
         self._line: Line | None = None
+        self._silences = 0
+        self._alarm: asyncio.Timeout
 
     def send(self, message: wire.ToBroker) -> None:
         if self._line:
@@ -76,7 +80,7 @@ class Link:
                     raise
                 finally:
                     self._line = None
-            give_up &= line.heard is None
+            give_up &= not line.has_heard
             if not give_up:
                 self._handle(None)
             elif time.monotonic() > deadline:
@@ -85,23 +89,26 @@ class Link:
     async def _converse(self, line: Line) -> None:
         """Returns when the broker has forgotten this peer, or has fallen silent."""
         self.send(self._hello)
-        heard, silences, wait = line.heard, 0, _PROBE_SECONDS
-        while not await line.ends_within(wait):
-            if line.heard is not None and line.heard != heard:
-                heard, silences, wait = line.heard, 0, line.heard + _PROBE_SECONDS - time.monotonic()
-            elif (silences := silences + 1) == _PROBES:
-                return
-            else:
-                # If a new broker has taken the address, it answers at once that we are a stranger.
-                self.send(wire.Pong())
-                wait = _PROBE_SECONDS
+        self._silences = 0
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_PROBE_SECONDS) as self._alarm:
+                    return await line.end()
+            self._silences += 1
+            if self._silences == _PROBES:
+                return None
+            # If a new broker has taken the address, it answers at once that we are a stranger.
+            self.send(wire.Pong())
 
     def _take(self, message: wire.FromBroker) -> bool:
+        self._silences = 0
         if isinstance(message, wire.Stranger):
             return False
         if isinstance(message, wire.Refusal):
             raise ProtocolError(f"the broker refuses this {self._hello.role}: {message.reason}")
         if isinstance(message, wire.Ping):
             self.send(wire.Pong())
+            if not self._alarm.expired():
+                self._alarm.reschedule(asyncio.get_running_loop().time() + _PROBE_SECONDS)
         self._handle(message)
         return True

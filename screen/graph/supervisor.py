@@ -18,6 +18,7 @@ from screen_broker.security import Endpoint
 LISTENING, WORKING, FAILED = "listening on ", "working as process ", "cannot start: "
 """How a child begins the line in which it reports to us."""
 _STARTING_SECONDS = 30.0
+_LOOKING_SECONDS = 1.0
 _MISSING_SECONDS = 3.0
 """How long a child that has been in the graph may be absent from it."""
 _MOST_FAILED_STARTS = 5
@@ -115,7 +116,7 @@ async def supervise(
             await asyncio.sleep(0.05)
         ready(address)
         while True:
-            await asyncio.sleep(0.5)
+            await asyncio.sleep(_LOOKING_SECONDS)
             await _look_after(broker, workers, inward)
     finally:
         for child in (*workers, broker):
