@@ -16,7 +16,7 @@ from screen_modules.graph import GRAPH, Graph, with_topics
 from screen_modules.messages import MOST_WORDS, Framed, Hypotheses
 from screen_modules.model import Model
 
-READ_AHEAD_WORDS = 16_384
+READ_AHEAD_WORDS = 8192
 _BATCH_WORDS = 1024
 
 States = tuple[Any, ...]

@@ -1,8 +1,5 @@
 """The errors that name a fault in what the user gave."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-
 from pydantic import ValidationError
 
 
@@ -17,21 +14,23 @@ def first_cause(error: ValidationError) -> str:
     return f"{field}: {message}" if field else message
 
 
-@contextmanager
-def in_file(place: object) -> Iterator[None]:
+# Each word or line passes through these two, and a class is several times quicker than a generator.
+class in_file:  # noqa: N801
     """Adds a place to the errors raised inside."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
+    def __init__(self, place: object) -> None:
+        self._place = place
 
-def at_line(number: int) -> AbstractContextManager[None]:
-    return in_file(f"line {number}")
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, InputError):
+            raise InputError(f"{self._place}: {error}") from None
 
 
 class naming_the_field:  # noqa: N801
-    """Turns a validation error inside into an InputError. A class, because every word passes here."""
+    """Turns a validation error inside into an InputError."""
 
     def __enter__(self) -> None:
         pass
@@ -39,6 +38,10 @@ class naming_the_field:  # noqa: N801
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if isinstance(error, ValidationError):
             raise InputError(first_cause(error)) from None
+
+
+def at_line(number: int) -> in_file:
+    return in_file(f"line {number}")
 
 
 def missing_extra(error: ModuleNotFoundError, purpose: str, extra: str) -> InputError:

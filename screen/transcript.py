@@ -1,7 +1,7 @@
 """Follows the graph's answers about one turn, and makes the records and events that users see."""
 
 from collections.abc import Iterator
-from itertools import count, islice, repeat
+from itertools import count, islice, repeat, zip_longest
 from typing import Any
 
 from screen.mending import clause_starts, mend, slot_text, spaced, stop_mark
@@ -59,19 +59,21 @@ class Transcript:
         events += [WordEvent("add", *who, word) for word in new[same:]]
 
         start, old_frames = self._take_frames(answer)
-        gone = Frame([], [])
-        for offset in range(max(len(old_frames), len(self._frames) - start)):
-            frame = self._frames[start + offset] if start + offset < len(self._frames) else gone
-            if frame != (old_frames[offset] if offset < len(old_frames) else gone):
-                events.append(FrameEvent("frame", *who, self._finished_frames + start + offset, frame))
+        for index, (was, frame) in enumerate(
+            zip_longest(old_frames, self._frames[start:], fillvalue=Frame([], [])), start
+        ):
+            if frame != was:
+                events.append(FrameEvent("frame", *who, self._finished_frames + index, frame))
 
         if self._classes and self._topic != (topic := self._topic_after(len(self._words))) and topic:
             self._topic = topic
             events.append(TopicEvent("topic", *who, topic))
 
-        committing = self._words[self._committed - self._first : answer.committed - self._first]
-        events += [WordEvent("commit", *who, word) for word in committing]
-        events += [UtteranceEvent("utterance", *who, done) for done in self._finish(answer) if done.words]
+        for word in self._words[self._committed - self._first : answer.committed - self._first]:
+            events.append(WordEvent("commit", *who, word))
+        for done in self._finish(answer):
+            if done.words:
+                events.append(UtteranceEvent("utterance", *who, done))
         return events
 
     def so_far(self) -> Utterance:

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import screen
-from screen_broker import link
+from screen_broker import link, wire
 from screen_broker.security import Endpoint
 from tests.support.cluster import PARTS, ROOT, assert_one_line_error, children, graph_up, run, until
 from tests.support.speech import SENTENCES, monologue, script
@@ -184,3 +184,9 @@ def test_up_passes_on_what_a_part_prints(tmp_path):
 def test_no_worker_starts_blas_threads(cluster):
     """One thread each for the part, the watchdog and the parent's pipe, and two for ZeroMQ."""
     assert {len(list(Path(f"/proc/{worker.pid}/task").iterdir())) for worker in cluster.workers.values()} <= {4, 5}
+
+
+async def test_more_streams_than_a_client_has_credit_for_wait_their_turn(cluster):
+    texts = [f"um, room {number}" for number in range(2 * wire.MOST_INPUTS + 1)]
+    async with cluster.connect() as client:
+        assert await asyncio.gather(*map(client.clean, texts)) == [text.removeprefix("um, ") for text in texts]

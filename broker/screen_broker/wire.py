@@ -15,7 +15,7 @@ SILENCE_SECONDS = 2.0
 LARGEST_MESSAGE = 64 << 20
 LARGEST_INPUT = 4 << 20
 """In bytes: an input's body, with the states that come with it."""
-MOST_INPUTS = 256
+MOST_INPUTS = 512
 """How many of one client's inputs may be unanswered at a time."""
 
 Role = Literal["client", "worker", "tap"]

@@ -62,15 +62,10 @@ class Layout:
     @cached_property
     def schedule(self) -> Schedule:
         longest_first = sorted(range(len(self._counts)), key=self._counts.__getitem__, reverse=True)
-        running = [self.new_shares[stream] for stream in longest_first]
-        order: list[int] = []
-        widths = []
-        for step in range(max(self._counts)):
-            while running[-1].start + step >= running[-1].stop:
-                running.pop()
-            order += [rows.start + step for rows in running]
-            widths.append(len(running))
+        starts = np.array([self.new_shares[stream].start for stream in longest_first])
+        running = np.arange(max(self._counts))[:, None] < np.array(self._counts).take(longest_first)
+        order = (starts + np.arange(len(running))[:, None])[running]
+        widths = running.sum(1).tolist()
         stretches = [(width, list(steps)) for width, steps in groupby(shares(widths), lambda s: s.stop - s.start)]
         last = [old.stop - 1 if old.start < old.stop else self.new.stop for old in self._old_shares]
-        in_order = np.array(order, np.intp)
-        return Schedule(np.array(last).take(longest_first), in_order, in_order.argsort(), stretches)
+        return Schedule(np.array(last).take(longest_first), order, order.argsort(), stretches)
