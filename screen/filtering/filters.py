@@ -13,7 +13,7 @@ from screen_modules.topic.model import TopicModel
 from screen_modules.topic.network import PlausibilityNetwork
 from screen_modules.topic.significance import words_of
 
-BATCH_WORDS = 8192
+BATCH_WORDS = 4096
 
 
 class Filter:

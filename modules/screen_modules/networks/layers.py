@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from screen_modules.arrays import FLOAT, Columns, Floats, Indices, Weights, aligned, under
+from screen_modules.arrays import FLOAT, Columns, Floats, Indices, Weights, aligned, shares, under
 from screen_modules.categories import Outputs, units, width
 from screen_modules.networks.network import Sheet
 from screen_modules.networks.plan import Plan
@@ -21,10 +21,12 @@ class Linear:
         self.weight = aligned(np.concatenate([layer["weight"] for layer in layers]).T)
         self.bias = np.concatenate([layer.get("bias", np.zeros(len(layer["weight"]), FLOAT)) for layer in layers])[None]
 
-    def __call__(self, plan: Plan, inputs: Floats) -> Floats:
-        """Inputs that are left off at the end count as zeros."""
-        outputs = plan.dot(inputs, self.weight[: inputs.shape[1]])
-        plan.do(np.add, outputs, self.bias, outputs)
+    def __call__(self, plan: Plan, *inputs: Floats) -> Floats:
+        """The tables stand side by side. Inputs that are left off at the end count as zeros."""
+        outputs = self.bias
+        for table, weights in zip(inputs, shares([table.shape[1] for table in inputs]), strict=True):
+            product = plan.dot(table, self.weight[weights])
+            plan.do(np.add, product, outputs, outputs := product)
         return outputs
 
 

@@ -26,25 +26,30 @@ class Layout:
 
     def __init__(self, shape: Sequence[tuple[int, int]], reach: int) -> None:
         """`shape` tells for each stream how many words it remembers, and how many are new."""
-        remembered, self._counts = zip(*shape, strict=True)
-        lengths = list(map(sum, shape))
-        self.new = slice(sum(remembered), sum(lengths))
-        self.new_shares = shares(self._counts)
-        """Each stream's rows among the new words."""
-        self.shares = shares(lengths)
-        """Each stream's rows among all the words, as `ahead` orders them."""
-        self._old_shares = shares(remembered)
-        self.near = max(min(max(lengths) - 1, reach), 1)
+        self._remembered, self._counts = remembered, counts = np.array([*zip(*shape, strict=True)])
+        self._lengths = remembered + counts
+        self.new = slice(int(remembered.sum()), int(self._lengths.sum()))
+        self.near = max(min(int(self._lengths.max()) - 1, reach), 1)
         """How far apart two words of one stream can lie here. It is less than the reach in short turns."""
+
+    @cached_property
+    def new_shares(self) -> list[slice]:
+        """Each stream's rows among the new words."""
+        return shares(self._counts.tolist())
+
+    @cached_property
+    def shares(self) -> list[slice]:
+        """Each stream's rows among all the words, as `ahead` orders them."""
+        return shares(self._lengths.tolist())
 
     @cached_property
     def _line(self) -> Indices:
         """The rows of all the words in the order spoken, with blanks around each stream."""
         blanks = [self.new.stop] * self.near
-        line = blanks.copy()
-        for old, new in zip(self._old_shares, self.new_shares, strict=True):
-            line += range(old.start, old.stop)
-            line += range(self.new.start + new.start, self.new.start + new.stop)
+        line, old, new = blanks.copy(), 0, self.new.start
+        for remembered, count in zip(self._remembered.tolist(), self._counts.tolist(), strict=True):
+            line += range(old, old := old + remembered)
+            line += range(new, new := new + count)
             line += blanks
         return np.array(line)
 
@@ -61,11 +66,13 @@ class Layout:
 
     @cached_property
     def schedule(self) -> Schedule:
-        longest_first = sorted(range(len(self._counts)), key=self._counts.__getitem__, reverse=True)
-        starts = np.array([self.new_shares[stream].start for stream in longest_first])
-        running = np.arange(max(self._counts))[:, None] < np.array(self._counts).take(longest_first)
-        order = (starts + np.arange(len(running))[:, None])[running]
-        widths = running.sum(1).tolist()
-        stretches = [(width, list(steps)) for width, steps in groupby(shares(widths), lambda s: s.stop - s.start)]
-        last = [old.stop - 1 if old.start < old.stop else self.new.stop for old in self._old_shares]
-        return Schedule(np.array(last).take(longest_first), order, order.argsort(), stretches)
+        longest_first = (-self._counts).argsort(kind="stable")
+        counts = self._counts[longest_first]
+        steps = np.arange(counts[0])[:, None]
+        running = steps < counts
+        order = (self._counts.cumsum()[longest_first] - counts + steps)[running]
+        by_width = groupby(shares(running.sum(1).tolist()), lambda step: step.stop - step.start)
+        last = np.where(self._remembered, self._remembered.cumsum() - 1, self.new.stop)
+        undo = np.empty_like(order)
+        undo[order] = np.arange(len(order))
+        return Schedule(last[longest_first], order, undo, [(width, [*same]) for width, same in by_width])

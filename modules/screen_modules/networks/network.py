@@ -65,7 +65,7 @@ class Network(threading.local, Generic[Found]):
             words += count
         small = len(shape) <= _MOST_STREAMS_OF_A_KEPT_PLAN and words <= _MOST_WORDS_OF_A_KEPT_PLAN
         sheet, found = (kept_plan if small else plan)(*shape)
-        rows += [blank] * (words + 1)
+        rows.append(blank * (words + 1))
         sheet.run(b"".join(rows), *inputs)
 
         after, new, end = [], sheet.new, 0

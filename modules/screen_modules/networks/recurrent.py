@@ -72,9 +72,9 @@ class Elman:
         self._contexts = columns.add(len(self._from_contexts))
         self._input = Linear({"weight": weights["weight_ih_l0"], "bias": weights["bias_ih_l0"] + weights["bias_hh_l0"]})
 
-    def __call__(self, sheet: Sheet, inputs: Floats) -> Floats:
+    def __call__(self, sheet: Sheet, *inputs: Floats) -> Floats:
         _, order, undo, stretches = sheet.layout.schedule
-        states = self._input(sheet, sheet.rows_of(inputs, order))
+        states = sheet.rows_of(self._input(sheet, *inputs), order)
         contexts = sheet.empty(len(states), len(self._from_contexts))
 
         def advance(context: Floats) -> None:
@@ -104,4 +104,5 @@ class Fading:
                     before = add(row := sums[step], before[:streams] * self._kept_share, row)
 
         sheet.do(advance, sheet.before(self._sum))
-        return sheet.copy(sheet.rows_of(sums, undo), sheet.new[:, self._sum])
+        sheet.copy(as_spoken := sheet.rows_of(sums, undo), sheet.new[:, self._sum])
+        return as_spoken

@@ -34,12 +34,12 @@ class PlausibilityNetwork:
     def _wire(self, sheet: Sheet) -> Floats:
         remembered = sheet.new[:, self._remembered]
         sheet.copy(sheet.words(1), remembered[:, :1])
-        activations = sheet.words(self._significance.width)
-        sums = self._fading(sheet, activations) if self._fading else activations[:, :0]
-        activations = sheet.join(activations, sums)
+        vectors = sheet.words(self._significance.width)
+        sums = [self._fading(sheet, vectors)] if self._fading else []
+        below = [vectors, *sums]
         for layer in self._hidden:
-            activations = layer(sheet, activations)
-        scores = self._output(sheet, sheet.join(activations, sums))
+            below = [layer(sheet, *below)]
+        scores = self._output(sheet, *below, *sums)
         # Each class has its own logistic unit, so that none or several can be plausible.
         sheet.do(lambda: np.add(0.5, 0.5 * np.tanh(0.5 * scores), remembered[:, 1:]))
         return remembered[:, 1:]
