@@ -14,7 +14,8 @@ LEXICAL_SCALE = 0.2
 
 _CATEGORY_BYTES, _SPEECH_BYTES = width(CATEGORIES) * FLOAT.itemsize, SPEECH_FEATURES * FLOAT.itemsize
 _KEPT = bytes(FLOAT.itemsize)
-_LONGEST_PAUSE, _LEXICAL_SCALE = np.array(LONGEST_PAUSE, FLOAT), np.array(LEXICAL_SCALE, FLOAT)
+_LIMIT = np.array([[LONGEST_PAUSE, np.inf, np.inf, np.inf]], FLOAT)
+_SCALE = np.array([[1, 1, 1, LEXICAL_SCALE]], FLOAT)
 
 
 class Features:
@@ -39,7 +40,7 @@ class Features:
 
     def __call__(self, plan: Plan, rows: Floats) -> Floats:
         """The columns that a recurrent layer reads."""
-        pause, lexical = rows[:, self._speech.start], rows[:, self._speech.stop - 1]
-        plan.do(np.minimum, pause, _LONGEST_PAUSE, out=pause)
-        plan.do(np.multiply, lexical, _LEXICAL_SCALE, lexical)
+        speech = rows[:, self._speech]
+        plan.do(np.minimum, speech, _LIMIT, out=speech)
+        plan.do(np.multiply, speech, _SCALE, speech)
         return rows[:, self._read]

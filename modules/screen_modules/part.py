@@ -33,7 +33,8 @@ class Part(ABC, Generic[State, Received, Sent]):
 
 
 def common_prefix(old: Sequence[Any], new: Sequence[Any]) -> int:
-    shared = min(len(old), len(new))
-    if old[:shared] == new[:shared]:
+    shared = len(old)
+    if old == new[:shared]:
         return shared
-    return next(index for index in range(shared) if old[index] != new[index])
+    shared = min(shared, len(new))
+    return next((index for index in range(shared) if old[index] != new[index]), shared)

@@ -63,11 +63,8 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self._features, self._repairs, self._reach = (
-            Features(model.lexicon),
-            repair_networks(model),
-            model.reach(self.name),
-        )
+        self._features, self._repairs = Features(model.lexicon), repair_networks(model)
+        self._reach = model.reach(self.name)
         self._network = Network(self._wire, self._repairs.columns, self._reach)
         self._language = Language(model.lexicon)
         self._doubt = 1 - (model.controls.threshold or model.header.deletion_threshold)
@@ -94,12 +91,11 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
             states, messages, tapes, layout.new_shares, layout.shares, strict=True
         ):
             after, start, errors = self._decide(state, tape, message, repairs[rows], sureness[rows])
+            activations = found.activations[rows.stop - len(errors) : rows.stop].tobytes()
             corrected = Corrected(
                 path=message.path,
                 categories=message.categories,
-                corrections=Corrections(
-                    start, errors, found.activations[rows.stop - len(errors) : rows.stop].tobytes()
-                ),
+                corrections=Corrections(start, errors, activations),
                 equalities=found.equalities[new].tobytes(),
             )
             answers.append((after, corrected))
@@ -146,11 +142,8 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
             errors[start:] = [None] * len(repairs)
         changed = start + common_prefix(known[start:stop], errors[start:])
         old = max(tape.first - _REMEMBERED - first, 0)
-        return (
-            CorrectionState(tape, first + old, said[old:], marks[old:], errors[old:]),
-            first + changed,
-            errors[changed:],
-        )
+        after = CorrectionState(tape, first + old, said[old:], marks[old:], errors[old:])
+        return after, first + changed, errors[changed:]
 
     def _hear(self, said: list[Said], marks: list[int], message: Categorized) -> None:
         previous, mark = (said[-1], marks[-1]) if said else (_SILENCE, 0)

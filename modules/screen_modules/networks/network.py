@@ -34,11 +34,11 @@ class Sheet(Plan):
 
     def before(self, columns: slice) -> Floats:
         """For each stream, longest first, these columns of the word before its new words."""
-        return self.rows_of(self.rows, self.layout.schedule.last)[:, columns]
+        return self.pick(self.rows, self.layout.schedule.last)[:, columns]
 
     def behind(self, columns: slice) -> Floats:
         """For each new word, these columns of the words before it, the nearest first."""
-        rows = self.rows_of(self.rows[:, columns], self.layout.behind.ravel())
+        rows = self.pick(self.rows[:, columns], self.layout.behind.ravel())
         return rows.reshape(*self.layout.behind.shape, rows.shape[1])
 
 
@@ -50,6 +50,7 @@ class Network(threading.local, Generic[Found]):
             sheet = Sheet(Layout(shape, reach), columns)
             return sheet, wire(sheet)
 
+        # Each thread runs this anew. Reading its own attributes is slow, so they are one.
         self._own = plan, lru_cache(_KEPT_PLANS)(plan), columns.blank, reach
 
     def __call__(

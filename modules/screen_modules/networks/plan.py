@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from math import prod
+from operator import setitem
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,7 @@ class Plan:
         self._steps.append(partial(step, *arguments, **named))
 
     def copy(self, source: NDArray[Any], target: NDArray[Any]) -> NDArray[Any]:
-        self.do(target.__setitem__, ..., source)
+        self.do(setitem, target, ..., source)
         return target
 
     def dot(self, table: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
@@ -76,8 +77,8 @@ class Plan:
         self.do(table.take, indices, axis, taken, "clip")
         return taken
 
-    def rows_of(self, table: Floats, rows: Indices) -> Floats:
-        """Rows that adjoin, as those of one stream do, are not copied."""
+    def pick(self, table: Floats, rows: Indices) -> Floats:
+        """As `take`, but rows that adjoin, as those of one stream do, are not copied."""
         if len(rows) and abs((last := rows.item(-1)) - (first := rows.item(0))) == len(rows) - 1:
             direction = 1 if first <= last else -1
             if rows.tolist() == list(range(first, last + direction, direction)):

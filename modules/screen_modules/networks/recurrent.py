@@ -25,7 +25,7 @@ class Gated:
 
     def __call__(self, sheet: Sheet, inputs: Floats) -> Floats:
         size, (_, order, undo, stretches) = self._size, sheet.layout.schedule
-        offsets = self._input(sheet, sheet.rows_of(inputs, order))
+        offsets = self._input(sheet, sheet.pick(inputs, order))
         # Each word's row starts as its input to the candidate, and ends as its state.
         states = sheet.copy(offsets[:, 2 * size :], sheet.empty(len(inputs), size))
         sheet.copy(self._candidate_bias, offsets[:, 2 * size :])
@@ -37,7 +37,7 @@ class Gated:
             words = [(offsets[step], states[step]) for step in steps]
             sheet.do(self._advance, state[:streams], words, sums, gates, candidate, blocks)
             state = words[-1][1]
-        states = sheet.rows_of(states, undo)
+        states = sheet.pick(states, undo)
         sheet.copy(states, sheet.new[:, self._state])
         return states
 
@@ -74,7 +74,7 @@ class Elman:
 
     def __call__(self, sheet: Sheet, *inputs: Floats) -> Floats:
         _, order, undo, stretches = sheet.layout.schedule
-        states = sheet.rows_of(self._input(sheet, *inputs), order)
+        states = sheet.pick(self._input(sheet, *inputs), order)
         contexts = sheet.empty(len(states), len(self._from_contexts))
 
         def advance(context: Floats) -> None:
@@ -84,8 +84,8 @@ class Elman:
                     contexts[step] = context = np.concatenate((state, context[:streams]), 1)[:, : context.shape[1]]
 
         sheet.do(advance, sheet.before(self._contexts))
-        sheet.copy(sheet.rows_of(contexts, undo), sheet.new[:, self._contexts])
-        return sheet.rows_of(states, undo)
+        sheet.copy(sheet.pick(contexts, undo), sheet.new[:, self._contexts])
+        return sheet.pick(states, undo)
 
 
 class Fading:
@@ -104,5 +104,5 @@ class Fading:
                     before = add(row := sums[step], before[:streams] * self._kept_share, row)
 
         sheet.do(advance, sheet.before(self._sum))
-        sheet.copy(as_spoken := sheet.rows_of(sums, undo), sheet.new[:, self._sum])
+        sheet.copy(as_spoken := sheet.pick(sums, undo), sheet.new[:, self._sum])
         return as_spoken
