@@ -17,6 +17,7 @@ Item = TypeVar("Item")
 
 _LANGUAGE_NAME = re.compile(r"[a-z]{2,}")
 _UNKNOWN_LANGUAGES = ("auto", "und", "unknown", "multi", "mul")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _WORD = re.compile(r"\S+")
 
 
@@ -120,6 +121,8 @@ def in_batches(items: Iterable[Item], load: Callable[[Item], int], full: int) ->
 def split_words(text: str) -> list[str]:
     if not isinstance(text, str):
         raise TypeError(f"expected text, and got {type(text).__name__}")
+    if not text.isascii() and _SURROGATE.search(text):
+        raise InputError("the text is not valid unicode, for it has half of a surrogate pair")
     words = text.split()
     if len(text) > LONGEST_WORD and (longest := max(map(len, words), default=0)) > LONGEST_WORD:
         raise InputError(f"a word has {longest:,} characters, and the limit is {LONGEST_WORD:,}")

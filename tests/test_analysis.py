@@ -213,3 +213,10 @@ def test_texts_before_a_bad_one_are_still_analysed(analyzer):
 def test_pipe_refuses_a_single_text(analyzer):
     with pytest.raises(TypeError, match="several texts"):
         analyzer.pipe("one text")
+
+
+def test_the_texts_before_a_bad_one_are_given(analyzer):
+    found = analyzer.pipe(["um, hello", "\ud800"])
+    assert next(found).clean == "hello"
+    with pytest.raises(screen.InputError, match="unicode"):
+        next(found)

@@ -190,3 +190,11 @@ async def test_more_streams_than_a_client_has_credit_for_wait_their_turn(cluster
     texts = [f"um, room {number}" for number in range(2 * wire.MOST_INPUTS + 1)]
     async with cluster.connect() as client:
         assert await asyncio.gather(*map(client.clean, texts)) == [text.removeprefix("um, ") for text in texts]
+
+
+async def test_a_call_that_is_cancelled_before_it_starts_loses_no_turn(cluster):
+    async with cluster.connect() as client:
+        session = client.session()
+        await session.take({"final": "um, hello"})
+        asyncio.create_task(session.take({"final": "there", "end_of_turn": True})).cancel()
+        assert (await session.end())[-1].utterance.clean == "hello there"

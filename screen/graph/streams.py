@@ -34,9 +34,9 @@ class AsyncStream(Dictated[AwaitedEvents]):
         self._lock = asyncio.Lock()
         self._start_turn(model=None)
 
-    async def take(self, result: Result) -> list[Event]:
+    def take(self, result: Result) -> AwaitedEvents:
         self.accept(result)
-        return await self.flush()
+        return self.flush()
 
     def accept(self, result: Result) -> None:
         self._unsent += self._dictation.take(result)
@@ -80,10 +80,13 @@ class AsyncSession(Routing[AwaitedEvents, AsyncStream]):
         except (InputError, StreamError) as error:
             return [live.error_event(line, message, error)]
 
-    async def _deliver(self, routed: list[tuple[AsyncStream, Result]]) -> list[Event]:
+    def _deliver(self, routed: list[tuple[AsyncStream, Result]]) -> AwaitedEvents:
         for stream, result in routed:
             stream.accept(result)
             self._unsent.append(stream)
+        return self._flush()
+
+    async def _flush(self) -> list[Event]:
         async with self._lock:
             while self._unsent:
                 self._events += await self._unsent[0].flush()

@@ -37,10 +37,16 @@ class _Child:
         # -P keeps the user's working folder, which may hold a screen.py, off the import path.
         command = [sys.executable, "-P", "-m", "screen", *self.arguments, "--child"]
         self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8", start_new_session=True
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,
         )
         self.report: Future[str] = Future()
-        Thread(target=_listen, args=(self.process.stdout, self.report), daemon=True).start()
+        self._listening = Thread(target=_listen, args=(self.process.stdout, self.report), daemon=True)
+        self._listening.start()
         self._deadline = time.monotonic() + _STARTING_SECONDS
         self._failed_starts += 1
 
@@ -76,6 +82,7 @@ class _Child:
         except subprocess.TimeoutExpired:
             self.process.kill()
             self.process.wait()
+        self._listening.join(grace)
 
 
 def _listen(output: TextIO, report: Future[str]) -> None:
