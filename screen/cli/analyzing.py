@@ -80,7 +80,7 @@ def _run(
 @model_options
 @graph_option
 def stream(format_name: str | None, language: str | None, model: ModelChoice, graph: str) -> None:
-    """Read a recognizer's messages as JSON, and print each one's events at once."""
+    """Read live messages as JSON, and print their events at once."""
     session = model.analyzer(graph).session(format_name, language=language)
     for line, message in live_values(sys.stdin.buffer):
         try:

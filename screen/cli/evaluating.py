@@ -24,7 +24,7 @@ from screen.training.corpora.wordnet import WordNet
 @wordnet_option
 @model_options
 def evaluate(sets: tuple[Path, ...], data: Path | None, paper: bool, wordnet: Path, model: ModelChoice) -> None:
-    """Score a model on labelled SETS, and print one JSON line for each."""
+    """Score a model on labelled SETS, with one JSON line for each."""
     if not data and (paper or not sets):
         raise click.UsageError("--paper needs --data" if paper else "give labelled sets, or --data")
     analyzer = model.analyzer()

@@ -79,7 +79,10 @@ def train(
     epochs: int | None,
     seed: int,
 ) -> None:
-    """Train a model on your corrected tables or pairs in FILES, or on the public corpora."""
+    """Train a model on your own FILES, or on the public corpora.
+
+    FILES are corrected tables, or pairs of what was said and what was meant.
+    """
     if bool(files) == bool(data):
         raise click.UsageError("give your own files, or --data")
     check_new_file(out)

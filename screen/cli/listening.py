@@ -29,7 +29,7 @@ _WORDS_SHOWN = 30
 def listen(
     file: str, rate: int, events: bool, to: str | None, output: Path | None, model: ModelChoice, graph: str
 ) -> None:
-    """Recognize the speech in an audio FILE, and analyse it as it forms.
+    """Recognize an audio FILE, and analyse it as it forms.
 
     With - for FILE, standard input gives raw 16-bit mono samples, as `arecord -f S16_LE -r 16000 -t raw` does.
     """

@@ -78,7 +78,10 @@ def broker(endpoint: Endpoint, graph: str, topics: str | None, child: bool) -> N
 @click.option("--wait", is_flag=True, help="Wait for a broker that has not started yet, however long it takes.")
 @_child_option
 def worker(part: str, endpoint: Endpoint, model: ModelChoice, graph: str, wait: bool, child: bool) -> None:
-    """Run one replica of PART: speech, category, correction, subclause, case-frame or topic."""
+    """Run one replica of PART.
+
+    The parts are speech, category, correction, subclause, case-frame and topic.
+    """
     from screen.graph.service import PartService
 
     parts = {kind.name: kind for kind in load_graph(graph, model.topics)}

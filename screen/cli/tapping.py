@@ -123,7 +123,7 @@ def _row(found: Decision) -> str:
 @graph_option
 @_to_option
 def replay(log: Path, model: ModelChoice, graph: str, to: str) -> None:
-    """Run the input of a recorded LOG again, and list what comes out differently."""
+    """Run a recorded LOG again, and list what comes out differently."""
     again = Replay(model.analyzer(graph))
     shown = None
     for change in again.changes(taps.read_log(log)):

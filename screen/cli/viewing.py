@@ -46,7 +46,10 @@ def view(
     model: ModelChoice,
     graph: str,
 ) -> None:
-    """Serve a page that shows the analysis as it forms: in this process, on a running graph, or from a tap LOG."""
+    """Serve a page that shows the analysis as it forms.
+
+    It runs in this process, on a running graph, or from a tap LOG.
+    """
     try:
         from screen.view.access import Access
         from screen.view.server import Server
