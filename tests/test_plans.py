@@ -15,11 +15,12 @@ def pushed(analyzer, seed):
 
 
 def test_threads_that_interrupt_each_other_get_what_one_gets(analyzer):
-    alone, usual = [pushed(analyzer, seed) for seed in range(4)], sys.getswitchinterval()
+    seeds = range(len(SENTENCES))
+    alone, usual = [pushed(analyzer, seed) for seed in seeds], sys.getswitchinterval()
     sys.setswitchinterval(1e-5)
     try:
         with ThreadPoolExecutor(4) as threads:
-            assert list(threads.map(pushed, [analyzer] * 4, range(4))) == alone
+            assert list(threads.map(pushed, [analyzer] * len(seeds), seeds)) == alone
     finally:
         sys.setswitchinterval(usual)
 

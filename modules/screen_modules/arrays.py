@@ -10,6 +10,7 @@ Indices = NDArray[np.intp]
 Weights = Mapping[str, Floats]
 
 FLOAT = np.dtype(np.float32)
+CACHE_LINE = 64
 
 
 class Columns:
@@ -38,10 +39,14 @@ def shares(counts: Iterable[int]) -> list[slice]:
     return [slice(stop, stop := stop + count) for count in counts]
 
 
+def aligned_bytes(count: int) -> NDArray[np.uint8]:
+    """Memory that starts on a cache line, which BLAS reads faster."""
+    memory = np.empty(count + CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % CACHE_LINE :][:count]
+
+
 def aligned(matrix: Floats) -> Floats:
-    """A copy that starts on a cache line, which BLAS reads faster."""
-    room = np.empty(matrix.size + 16, np.float32)
-    copy = room[-room.ctypes.data % 64 // 4 :][: matrix.size].reshape(matrix.shape)
+    copy: Floats = aligned_bytes(matrix.size * FLOAT.itemsize).view(FLOAT).reshape(matrix.shape)
     copy[:] = matrix
     return copy
 

@@ -108,7 +108,7 @@ class Path:
     @property
     def edit(self) -> tuple[int, int, int | None]:
         """What this path does to the tape of a network that reads every word."""
-        return self.start, len(self.words), None if self.end else self.fixed
+        return self.start, len(self.words), self.settled(0)
 
     def settled(self, reach: int) -> int | None:
         """The position before which nothing will change, if a word can change the `reach` words before it."""

@@ -52,6 +52,7 @@ class FeedForward:
 class NeighbourNetworks:
     def __init__(self, model: Model) -> None:
         self._lexicon, weights, self.columns = model.lexicon, model.network("correction"), Columns()
+        self.features = Features(model.lexicon)
         self._modules = {name: FeedForward(under(name, weights)) for name in (*COMPARED, *LEVELS)}
         self._categories = self.columns.add(width(CATEGORIES))
         self._word, self._is_noise = self.columns.add(1).start, self.columns.add(1).start
@@ -60,7 +61,7 @@ class NeighbourNetworks:
 
     def __call__(self, sheet: Sheet, words: Floats) -> tuple[Floats, Floats]:
         """The activations for every word on the sheet, and the new words' equalities."""
-        sheet.copy(words[:, Features(self._lexicon).categories], sheet.new[:, self._categories])
+        sheet.copy(words[:, self.features.categories], sheet.new[:, self._categories])
         sheet.copy(words[:, self._lexicon.identity.start], sheet.new[:, self._word])
         sheet.copy(words[:, self._lexicon.noise.start], sheet.new[:, self._is_noise])
         # The paper knows no discourse markers, so their units stay 0.

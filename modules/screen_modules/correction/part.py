@@ -15,7 +15,6 @@ from screen_modules.correction.pauses import pause_error
 from screen_modules.correction.protection import Protection
 from screen_modules.correction.repairs import RepairNetworks
 from screen_modules.correction.said import Said
-from screen_modules.features import Features
 from screen_modules.messages import Categorized, Corrected, Corrections
 from screen_modules.model import Model
 from screen_modules.networks.network import Network, Sheet
@@ -63,15 +62,14 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self._features, self._repairs = Features(model.lexicon), repair_networks(model)
-        self._reach = model.reach(self.name)
+        self._repairs, self._reach = repair_networks(model), model.reach(self.name)
         self._network = Network(self._wire, self._repairs.columns, self._reach)
         self._language = Language(model.lexicon)
         self._doubt = 1 - (model.controls.threshold or model.header.deletion_threshold)
         self._protection = Protection(model.controls.protect, self._reach) if model.controls.protect else None
 
     def _wire(self, sheet: Sheet) -> _Verdicts:
-        activations, equalities = self._repairs(sheet, sheet.words(self._features.width))
+        activations, equalities = self._repairs(sheet, sheet.words(self._repairs.features.width))
         kinds = np.empty(len(activations), np.intp)
         sheet.do(activations[:, 1 : len(REPAIRS)].argmax, 1, kinds)
         return _Verdicts(activations[:, 0], kinds, activations[:, -1], activations[:, : len(REPAIRS)], equalities)
@@ -81,7 +79,7 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
     ) -> list[tuple[CorrectionState, Corrected]]:
         tapes, edits, words = [state.tape for state in states], [message.path.edit for message in messages], []
         for message in messages:
-            words += self._features.rows(message)
+            words += self._repairs.features.rows(message)
         tapes, layout, found = self._network(tapes, edits, b"".join(words))
         sureness = found.meant.tolist()
         repairs = self._verdicts(sureness, found)

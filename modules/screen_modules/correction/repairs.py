@@ -15,7 +15,7 @@ from screen_modules.networks.recurrent import Gated
 
 class RepairNetworks:
     def __init__(self, model: Model) -> None:
-        weights, self.columns, self._features = model.network("correction"), Columns(), Features(model.lexicon)
+        weights, self.columns, self.features = model.network("correction"), Columns(), Features(model.lexicon)
         self._first = Gated(under("first", weights), self.columns)
         self._equality = Equality(under("equality", weights), model.lexicon, self.columns)
         self._second = Gated(under("second", weights), self.columns)
@@ -25,8 +25,8 @@ class RepairNetworks:
     def __call__(self, sheet: Sheet, words: Floats) -> tuple[Floats, Floats]:
         """The activations for every word on the sheet, and the new words' equalities."""
         # No word is deleted yet, so the last feature is left off.
-        hidden = self._first(sheet, self._features(sheet, words)[:, :-1])
-        equalities = self._equality(sheet, words, words[:, self._features.categories], hidden)
+        hidden = self._first(sheet, self.features(sheet, words)[:, :-1])
+        equalities = self._equality(sheet, words, words[:, self.features.categories], hidden)
         by_word = equalities.reshape(len(words), sheet.layout.near * len(EQUALITIES))
         hidden = self._second(sheet, sheet.join(hidden, by_word))
         return self._softmax(sheet, self._hindsight(sheet, hidden, equalities)), by_word

@@ -19,8 +19,8 @@ Answers = list[Any] | None
 
 
 class TaggerState(NamedTuple):
-    features: tuple[int, list[bytes]] = (0, [])
-    """The position of the first word that a repair can still reach, and the rows from there on."""
+    features: Tape = Tape()
+    """Of the words that a repair can still reach."""
     tape: Tape = Tape()
     answers: list[Answers] = []
     """For each row of the tape."""
@@ -50,10 +50,10 @@ class KeptWordTagger:
         features, tapes, edits, inputs, deleted = [], [], [], [], self._features.deleted
         for ((first, rows), tape, _), message in zip(states, messages, strict=True):
             path, start, errors = message.path, message.corrections.start, message.corrections.errors
-            rows = rows[: path.start - first] + self._features.rows(message)
+            rows = (*rows[: path.start - first], *self._features.rows(message))
             inputs += [deleted if error else rows[at] for at, error in enumerate(errors, start - first)]
             settled = path.settled(self._repair_reach)
-            features.append((0, []) if settled is None else (settled, rows[settled - first :]))
+            features.append(Tape() if settled is None else Tape(settled, rows[settled - first :]))
             tapes.append(tape)
             edits.append((start, len(errors), settled))
         tapes, layout, (activations, winners) = self._network(tapes, edits, b"".join(inputs))

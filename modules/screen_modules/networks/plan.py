@@ -13,18 +13,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from screen_modules.arrays import FLOAT, Floats, Indices
+from screen_modules.arrays import CACHE_LINE, FLOAT, Floats, Indices, aligned_bytes
 
 _ROOM_BYTES = 48 << 20
-_CACHE_LINE = 64
 
 
 class _Room(threading.local):
     """The memory that all of a thread's plans compute in. Fresh memory would be slow, for it lies in no cache."""
 
     def __init__(self) -> None:
-        memory = np.empty(_ROOM_BYTES, np.uint8)
-        self.memory = memory[-memory.ctypes.data % _CACHE_LINE :]
+        self.memory = aligned_bytes(_ROOM_BYTES)
 
 
 _ROOM = _Room()
@@ -42,7 +40,7 @@ class Plan:
         self._steps: list[Callable[[], object]] = []
 
     def empty(self, *shape: int, dtype: np.dtype[Any] = FLOAT) -> NDArray[Any]:
-        start = self._used + -self._used % _CACHE_LINE
+        start = self._used + -self._used % CACHE_LINE
         self._used = start + prod(shape) * dtype.itemsize
         return np.ndarray(shape, dtype, self._room, start) if self._used < len(self._room) else np.empty(shape, dtype)
 
