@@ -6,10 +6,10 @@ import click
 import spacy
 
 import screen
+from screen.corpora.mappings import BASIC_SEM_BY_WORD, role_by_preposition
+from screen.corpora.wordnet import WordNet
 from screen.evaluation.corpora import propbank_roles, streusle_roles
 from screen.evaluation.sets import score_roles
-from screen.training.corpora.wordnet import WordNet
-from screen.training.mappings import BASIC_SEM_BY_WORD, role_by_preposition
 
 BY_RELATION = {"nsubj": "agent", "nsubjpass": "object", "dobj": "object", "attr": "object", "dative": "recipient"}
 BY_ENTITY = {"DATE": "time", "TIME": "time", "PERSON": "animate", **dict.fromkeys(("GPE", "LOC", "FAC"), "location")}
@@ -45,7 +45,7 @@ def by_rules(parsed, wordnet):
 @click.command(help=__doc__)
 @click.argument("data", type=Path)
 @click.option("--wordnet", type=Path, default="/usr/share/wordnet")
-@click.option("--model", "models", multiple=True, default=["default", "open"])
+@click.option("--model", "models", multiple=True, default=["open"])
 def main(data, wordnet, models):
     nlp, wordnet = spacy.load("en_core_web_sm"), WordNet(wordnet)
     for name, rows in {"PropBank": propbank_roles(data), "STREUSLE": streusle_roles(data)}.items():

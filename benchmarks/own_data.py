@@ -16,9 +16,10 @@ from random import Random
 import click
 
 import screen
+from screen.corpora import swda
+from screen.corpora.held_out import checksum
+from screen.corpora.sentences import is_fluent, unlabelled
 from screen.evaluation.sets import Row, read_set, score_set
-from screen.training.corpora import swda
-from screen.training.sentences import is_fluent, letters
 
 COUNT = 200
 # A media service's own convention: who made a film is its agent, and its genre the manner.
@@ -34,7 +35,7 @@ def command(*arguments, stdin=None):
 
 
 def conversations(data):
-    """For `open`, telephone talk is a new domain. Half of the corrected utterances hold a repair."""
+    """Telephone talk is a new domain. Half of the corrected utterances hold a repair."""
 
     def row(sentence):
         labels = [{"kept": "kept", "reparandum": "edited"}.get(token.edit, "unscored") for token in sentence]
@@ -58,7 +59,9 @@ def media_requests(data):
                     )
                     for word in re.finditer(r"\S+", turn["text"])
                 ]
-                rows[letters(turn["text"])] = Row(text=turn["text"], roles=[role or "unscored" for role in roles])
+                rows[checksum(unlabelled(turn["text"]))] = Row(
+                    text=turn["text"], roles=[role or "unscored" for role in roles]
+                )
     shuffled = Random(1).sample(list(rows.values()), len(rows))
     return shuffled[:COUNT], shuffled[COUNT:]
 
@@ -83,7 +86,8 @@ def corrected(model, rows):
 @click.argument("data", type=Path)
 @click.argument("others", nargs=-1, type=Path)
 def main(data, others):
-    for model, (own, test) in {"open": conversations(data), "default": media_requests(data)}.items():
+    model = "open"
+    for own, test in (conversations(data), media_requests(data)):
         with tempfile.TemporaryDirectory() as name:
             folder, began = Path(name), time.monotonic()
             (folder / "own.tsv").write_text(corrected(model, own), newline="")

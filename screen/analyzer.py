@@ -1,10 +1,12 @@
 """Runs the parts in a row, in this process."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import compress
 from typing import Any
 
+from screen import lines
 from screen.calls import Analyzing, Dictated, Routing
 from screen.dictation import Dictation
 from screen.formats.results import Result
@@ -12,6 +14,7 @@ from screen.model_files import ModelSource, TopicSource, set_up
 from screen.records import Event, Utterance
 from screen.transcript import Transcript
 from screen.turns import Turn, batched, in_batches
+from screen_modules.arrays import shares
 from screen_modules.graph import GRAPH, Graph, with_topics
 from screen_modules.messages import MOST_WORDS, Framed, Hypotheses
 from screen_modules.model import Model
@@ -33,12 +36,21 @@ class Analyzer(Analyzing[Iterator[Utterance], "Stream"]):
         *,
         protect: Iterable[str] = (),
         lexicon: Mapping[str, str] | None = None,
+        fillers: Iterable[str] = (),
         drop_markers: bool = False,
         threshold: float | None = None,
         topics: TopicSource | None = None,
     ) -> None:
-        """`protect` lists words and phrases that are never deleted, and `lexicon` gives new words their categories."""
-        self.model = set_up(model, protect, lexicon, drop_markers, threshold, topics)
+        """Words in `protect` never go, those in `fillers` always do, and `lexicon` gives new words their categories."""
+        self.model = set_up(
+            model,
+            topics,
+            protect=protect,
+            lexicon=lexicon,
+            fillers=fillers,
+            drop_markers=drop_markers,
+            threshold=threshold,
+        )
         self._graph = graph = with_topics(graph) if topics else graph
         self._parts = [part(self.model) for part in graph]
         self.initial: States = tuple(part.initial for part in self._parts)
@@ -86,21 +98,28 @@ class Analyzer(Analyzing[Iterator[Utterance], "Stream"]):
             new_states.append(after)
         return list(zip(*new_states, strict=True)), messages
 
-    def _in_order(self, turns: list[Turn]) -> Iterator[Utterance]:
+    def _in_order(self, whole_turns: list[Turn]) -> Iterator[Utterance]:
+        """Gives each utterance as soon as it and all those before it are finished."""
+        parted = list(map(lines.apart, whole_turns))
+        turns = [line for own_lines in parted for line in own_lines]
         transcripts: list[Transcript | None] = list(map(Transcript, turns))
         finished: list[list[Utterance]] = [[] for _ in turns]
-        due = 0
+        due = deque(shares(map(len, parted)))
         for index, answer in self.answers(turns):
             if transcript := transcripts[index]:
                 finished[index] += transcript.utterances(answer)
             if answer.path.end:
                 transcripts[index] = None
-            while due < len(turns):
-                yield from finished[due]
-                finished[due].clear()
-                if transcripts[due]:
+            while due:
+                first, running = finished[due[0].start], any(transcripts[due[0]])
+                if len(finished[due[0]]) == 1:
+                    yield from first
+                    first.clear()
+                elif not running:
+                    yield lines.together([utterance for (utterance,) in finished[due[0]]])
+                if running:
                     break
-                due += 1
+                due.popleft()
 
 
 class Stream(Dictated[list[Event]]):

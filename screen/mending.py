@@ -4,11 +4,13 @@ import re
 from collections.abc import Container, Sequence
 from itertools import takewhile
 
+from screen.brackets import unbalanced
 from screen.records import Frame, Utterance, Word
 from screen_modules.spelling import split, unstuttered
 
 _STOP = re.compile(r"(?<!\.)[.?!]+(?!\.)")
-_PAIRS = {"(": ")", "[": "]", "“": "”", '"': '"'}
+_PLAIN_WORD = re.compile(r"""[("“‘'\[*_]*[^\W\d_]+(?:['’-][^\W\d_]+)*[)"”’'\]*_.,;:?!…—]*""")
+"""Any other token may be an address, a path or an identifier, whose case is a part of it."""
 _NOISE = ("pause", "filler")
 
 
@@ -48,13 +50,15 @@ def _deleted_runs(words: Sequence[Word]) -> list[tuple[int, int]]:
 
 def _texts(words: Sequence[Word], runs: list[tuple[int, int]], clause_starts: Container[int]) -> list[str]:
     texts = [_without_stutter(word.text) if "-" in word.text else word.text for word in words]
+    # A loop's copies hold nothing that its first copy does not.
+    said = ["" if word.error == "loop" else word.text for word in words] if runs else []
     for start, stop in runs:
-        gone = words[start:stop]
+        gone, (openers, closers) = words[start:stop], unbalanced(said, start, stop)
         if start:
             after = words[stop] if stop < len(words) else None
-            texts[start - 1] = _mended_before(texts[start - 1], words[start - 1], gone, after, clause_starts)
+            texts[start - 1] = _mended_before(texts[start - 1], words[start - 1], gone, closers, after, clause_starts)
         if stop < len(words):
-            texts[stop] = _mended_after(texts[stop], texts[start - 1] if start else "", gone)
+            texts[stop] = openers + _cased(texts[stop], texts[start - 1] if start and not openers else "", gone)
         texts[start:stop] = [""] * len(gone)
     return texts
 
@@ -81,13 +85,13 @@ def _without_stutter(token: str) -> str:
 
 
 def _mended_before(
-    text: str, word: Word, gone: Sequence[Word], after: Word | None, clause_starts: Container[int]
+    text: str, word: Word, gone: Sequence[Word], closers: str, after: Word | None, clause_starts: Container[int]
 ) -> str:
     # A full stop inside a repair ended the slip, and goes with it. One on a filler ended the sentence.
     trailing = gone[-1:] if after is None else takewhile(lambda word: word.error in _NOISE, gone)
     stop = next(filter(None, (stop_mark(word.text) for word in trailing)), "")
-    closers = _unmatched(gone)[1]
-    if stop and not stop_mark(text):
+    goes_on = after is not None and after.text.islower() and any(word.text[0].isupper() for word in (word, *gone))
+    if stop and not stop_mark(text) and not goes_on and split(text)[1]:
         return text.rstrip(",;:") + (closers + stop if closers and gone[-1].text.endswith(stop) else stop + closers)
     if after is None or closers:
         return text.removesuffix(",") + closers + ("," if after and gone[-1].text.endswith(",") else "")
@@ -103,29 +107,18 @@ def _needs_comma(before: Word, after: Word, clause_starts: Container[int]) -> bo
     return after.id in clause_starts and not reports and before.basic_syn != "conjunction"
 
 
-def _mended_after(text: str, before: str, gone: Sequence[Word]) -> str:
+def _cased(text: str, before: str, gone: Sequence[Word]) -> str:
+    """The word after a deletion, with a capital if it now opens a sentence, and without if it no longer does."""
+    if not _PLAIN_WORD.fullmatch(text):
+        return text
     lead, word, tail = split(text)
-    opened = _unmatched(gone)[0]
     said = [word for word in (split(word.text)[1] for word in gone) if word]
-    if not before or stop_mark(before) or opened:
+    # A bullet, or the sign of a heading, has no letters.
+    if not split(before)[1] or stop_mark(before):
         # After "left, um. The the", it is the second deleted word that opened the sentence.
         openers = said[: 2 if before and stop_mark(gone[0].text) else 1]
         if word.islower() and any(opener[0].isupper() and not opener[1:].isupper() for opener in openers):
             word = word[0].upper() + word[1:]
-    elif word.istitle() and word != "I" and word.lower() in said and stop_mark(gone[-1].text):
+    elif word.istitle() and word != "I" and word.lower() in said:
         word = word.lower()
-    return opened + lead + word + tail
-
-
-def _unmatched(gone: Sequence[Word]) -> tuple[str, str]:
-    """The quotes and brackets that the deleted words open for later words, and those that they close."""
-    opened: list[str] = []
-    closed = ""
-    for before, word, after in (split(word.text) for word in gone if word.error != "loop"):
-        opened += [mark for mark in before if mark in _PAIRS]
-        for mark in after if word else "":
-            if opened and mark == _PAIRS[opened[-1]]:
-                opened.pop()
-            elif mark in _PAIRS.values():
-                closed += mark
-    return "".join(opened), closed
+    return lead + word + tail

@@ -1,6 +1,6 @@
 """Finds a model by its name or its path, and sets it up."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from os import PathLike
@@ -29,25 +29,17 @@ TopicSource = str | PathLike[str] | TopicModel
 def load_model(source: ModelSource = "default") -> Model:
     if isinstance(source, Model):
         return source
-    path = _path(source, _SHIPPED)
+    path = _path("open" if source == "default" else source, _SHIPPED)
     return _load_shipped(path) if path.parent == _SHIPPED else _tried(Model.load(path), source)
 
 
-def set_up(
-    source: ModelSource,
-    protect: Iterable[str],
-    lexicon: Mapping[str, str] | None,
-    drop_markers: bool,
-    threshold: float | None,
-    topics: TopicSource | None,
-) -> Model:
-    """The model with the user's controls and topics. Without any, it keeps those that it has."""
+def set_up(source: ModelSource, topics: TopicSource | None, **given: object) -> Model:
+    """The model with the user's topics and `Controls`. Without any, it keeps those that it has."""
     model = load_model(source)
-    if not (protect or lexicon or drop_markers or threshold is not None or topics):
-        return model
-    given = {"protect": protect, "lexicon": lexicon or {}, "drop_markers": drop_markers, "threshold": threshold}
     with naming_the_field():
-        controls = Controls.model_validate(given)
+        controls = Controls.model_validate({name: value for name, value in given.items() if value is not None})
+    if controls == Controls() and not topics:
+        return model
     return model.set_up(controls, load_topics(topics) if topics else None)
 
 

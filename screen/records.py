@@ -54,6 +54,8 @@ class Word(Record):
     phrase_start: bool
     role: AbstractSem | None
     """The slot that the word ended in."""
+    sureness: float = 1.0
+    """From 0 to 1, in tenths: how sure the networks are of `kept`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,7 @@ class Transcript:
         self._texts: list[str] = []
         self._heard: list[tuple[Any, ...]] = []
         self._errors: list[Reason | None] = []
+        self._sureness: list[float] = []
         self._roles: list[AbstractSem | None] = []
         self._activations = bytearray()
         self._words: list[Word] = []
@@ -103,13 +104,19 @@ class Transcript:
                 answer.topics.plausibilities
             )
 
-        start = answer.slots.start - first
+        # Tap logs of the first release hold no sureness.
+        sureness = answer.corrections.sureness or [1.0] * len(path.words)
+        start = len(self._texts) - len(sureness)
+        same = common_prefix(self._sureness[start:], sureness)
+        self._sureness[start:] = sureness
+
+        start = min(answer.slots.start - first, start + same)
         old = self._words[start:]
         self._words[start:] = [
-            Word(id_, text, began, ended, confidence, not error, error, syn, group, sem, running, opens, role)
-            for id_, text, ((began, ended, confidence), syn, group, sem, running, opens), error, role in zip(
+            Word(id_, text, began, ended, confidence, not error, error, syn, group, sem, running, opens, role, sure)
+            for id_, text, ((began, ended, confidence), syn, group, sem, running, opens), error, role, sure in zip(
                 self._ids[start:], self._texts[start:], self._heard[start:], self._errors[start:], self._roles[start:],
-                strict=True,
+                self._sureness[start:], strict=True,
             )
         ]  # fmt: skip
         return start, old
@@ -193,7 +200,7 @@ class Transcript:
             turn.cues and turn.cues[self._first : self._first + end],
         )
         del self._ids[:end], self._texts[:end], self._heard[:end], self._errors[:end], self._roles[:end]
-        del self._words[:end], self._activations[: end * _ACTIVATION_BYTES]
+        del self._sureness[:end], self._words[:end], self._activations[: end * _ACTIVATION_BYTES]
         del self._case_frames[:frame_count], self._frames[:frame_count]
         del self._plausibilities[: end * 4 * len(self._classes)]
         self._first += end

@@ -106,7 +106,7 @@ def test_a_quotation_mark_in_plain_tsv_swallows_no_line(tmp_path):
 
 def test_a_model_of_the_other_kind_is_named():
     with pytest.raises(screen.ModelError, match="for analysing speech, and not for classifying topics"):
-        screen.Filter(screen.__path__[0] + "/models/default.npz")
+        screen.Filter(screen.__path__[0] + "/models/open.npz")
 
 
 def test_the_topic_is_that_of_the_kept_words(with_topics, topics):

@@ -11,7 +11,7 @@ SHIPPED = Path(screen.__file__).parent / "models"
 
 
 def rewritten(path, change):
-    arrays = dict(np.load(io.BytesIO((SHIPPED / "default.npz").read_bytes())))
+    arrays = dict(np.load(io.BytesIO((SHIPPED / "open.npz").read_bytes())))
     header = json.loads(arrays["header"].tobytes())
     change(arrays, header)
     np.savez(path, **{**arrays, "header": np.frombuffer(json.dumps(header).encode(), np.uint8)})
@@ -19,7 +19,7 @@ def rewritten(path, change):
 
 
 def test_a_saved_model_is_the_same_file(analyzer):
-    assert analyzer.model.to_bytes() == (SHIPPED / "default.npz").read_bytes()
+    assert analyzer.model.to_bytes() == (SHIPPED / "open.npz").read_bytes()
 
 
 def test_the_shipped_models_fit_in_30_megabytes():
@@ -36,7 +36,7 @@ def test_the_shipped_models_fit_in_30_megabytes():
     ],
 )
 def test_a_damaged_file_is_refused(tmp_path, damage):
-    (tmp_path / "model.npz").write_bytes(damage((SHIPPED / "default.npz").read_bytes()))
+    (tmp_path / "model.npz").write_bytes(damage((SHIPPED / "open.npz").read_bytes()))
     with pytest.raises(screen.ModelError, match=r"model\.npz: damaged"):
         screen.Analyzer(tmp_path / "model.npz")
 

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-FORMAT = 1
+FORMATS = {"language": 2, "topics": 1}
+"""The latest of each kind. Every earlier one opens too."""
 _PURPOSES = {"language": "analysing speech", "topics": "classifying topics"}
 
 
@@ -21,9 +22,26 @@ class ModelError(Exception):
     """A model file cannot be used."""
 
 
+class Credit(BaseModel):
+    name: str
+    authors: str
+    address: str
+    licence: str
+
+
+class Provenance(BaseModel):
+    """How a model was made."""
+
+    recipe: str
+    seed: int
+    sources: list[Credit]
+    """The corpora and pretrained models that it learned from."""
+
+
 class Versioned(BaseModel):
-    format: int = FORMAT
+    format: int
     kind: str
+    provenance: Provenance | None = None
 
 
 class Archive(NamedTuple):
@@ -50,10 +68,12 @@ def unpacking(path: Path, kind: str) -> Iterator[Archive]:
         arrays = dict(np.lib.npyio.NpzFile(io.BytesIO(content), allow_pickle=False))
         header = arrays.pop("header").tobytes()
         found = Versioned.model_validate_json(header)
-        if found.format != FORMAT:
-            raise ModelError(f"{path}: model format {found.format} needs a newer screen-slu; this one reads {FORMAT}")
         if found.kind != kind:
             raise ModelError(f"{path}: is a model for {_PURPOSES[found.kind]}, and not for {_PURPOSES[kind]}")
+        if not 0 < found.format <= FORMATS[kind]:
+            raise ModelError(
+                f"{path}: model format {found.format} needs a newer screen-slu; this one reads up to {FORMATS[kind]}"
+            )
         yield Archive(header, arrays, digest(content))
     except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, RuntimeError, AttributeError) as error:
         raise ModelError(f"{path}: damaged, or not a model file ({str(error).splitlines()[0]})") from error

@@ -44,7 +44,7 @@ CATEGORIES: Outputs = {**BASIC, "abstract_syn": ABSTRACT_SYN, "abstract_sem": AB
 OUTPUTS: dict[str, Outputs] = {
     "speech": BASIC,
     "category": CATEGORIES,
-    "correction": {"repair": REPAIRS, "marker": NO_YES},
+    "correction": {"repair": REPAIRS, "marker": NO_YES, "filler": NO_YES},
     "subclause": {"boundary": BOUNDARIES},
     "case_frame": {"role": ABSTRACT_SEM, "slot_start": NO_YES},
 }

@@ -15,7 +15,14 @@ def _phrase(text: str) -> str:
     return text
 
 
+def _word(text: str) -> str:
+    if len(text.split()) != 1:
+        raise ValueError(f"a filler is one word, and {text[:60]!r} has {len(text.split())}")
+    return text.strip()
+
+
 Phrase = Annotated[str, AfterValidator(_phrase)]
+Word = Annotated[str, AfterValidator(_word)]
 
 
 class Controls(BaseModel):
@@ -25,6 +32,8 @@ class Controls(BaseModel):
     """Words and phrases that are never deleted."""
     lexicon: dict[Phrase, BasicSem] = {}
     """More words, each with its basic semantic category."""
+    fillers: tuple[Word, ...] = ()
+    """More fillers, which always go."""
     drop_markers: bool = False
     """Whether discourse markers, such as "well" and "you know", go too."""
     threshold: Annotated[float, Field(gt=0, le=1)] | None = None

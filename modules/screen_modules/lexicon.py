@@ -16,7 +16,6 @@ from screen_modules.spelling import Shape, spell
 
 EVERYDAY = log(2e-5)
 """The frequency above which a word is one of everyday English."""
-_RARE = log(1e-6)
 _TYPICAL_WORDS = 100
 _DIGIT = re.compile(r"\d")
 
@@ -78,6 +77,7 @@ class Lexicon:
         self,
         entries: Entries,
         added: Mapping[str, BasicSem],
+        fillers: Iterable[str],
         *,
         words: Floats,
         affixes: Floats,
@@ -85,6 +85,8 @@ class Lexicon:
         frequencies: Floats,
     ) -> None:
         self._entries = entries
+        self.fillers = {spell(filler).key for filler in fillers}
+        """The user's own."""
         self._words, self._affixes, self._categories, self._frequencies = words, affixes, categories, frequencies
         columns = Columns()
         self.identity = columns.add(len(Identity._fields))
@@ -105,9 +107,6 @@ class Lexicon:
     def is_common(self, key: str) -> bool:
         return 0 < self._entries.find(key) < len(self._words)
 
-    def is_rare(self, key: str) -> bool:
-        return bool(self.rows([key])[0, self.frequency.start] < _RARE)
-
     def rows(self, tokens: Iterable[str]) -> Floats:
         """One row a token. The empty token, which stands before the first word, is all zeros."""
         return rows_of(map(self.row, tokens), self.width)
@@ -116,6 +115,9 @@ class Lexicon:
         if not token:
             return bytes(4 * self.width)
         key, noise, shape = spell(token)
+        if key in self.fillers or (noise == "filler" and not self.is_common(key)):
+            # The networks have never met this filler, but they know what a filler portends.
+            key, noise = "uh", "filler"
         row = self._typical[self._added[key]].copy() if key in self._added else self._listed_row(key)
         row[self.embedding.stop : self.form.stop] = shape
         row[self.identity], row[self.noise] = identity(key), bool(noise)

@@ -6,7 +6,7 @@ Activations are rows of little-endian float32, one row a word, in the order of t
 The findings inside a message are plain dataclasses, which cost less to make. They are validated off the wire.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Annotated, NamedTuple, Self
 
@@ -127,6 +127,24 @@ class Categories:
     activations: bytes
 
 
+class Ruling(NamedTuple):
+    """What became of a module's proposal to delete some words."""
+
+    module: str
+    start: int
+    reasons: list[Reason]
+    """Why each of the words would go."""
+    score: float
+    """How sure the module is, from 0 to 1."""
+    rule: str
+    """The first in `correction.rules` that fits."""
+    goes: bool
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.reasons)
+
+
 @dataclass
 class Corrections:
     start: int
@@ -134,6 +152,10 @@ class Corrections:
     """Why each word is not kept."""
     activations: bytes
     """Of the kinds of repair."""
+    sureness: list[float] = field(default_factory=list)
+    """For the turn's last words, which may begin before `start`: how sure it is that each is kept, or that it goes."""
+    rulings: list[Ruling] = field(default_factory=list)
+    """Those that are new."""
 
 
 @dataclass

@@ -8,8 +8,8 @@ from typing import Any, Literal
 import numpy as np
 
 from screen_modules import archive
-from screen_modules.arrays import Weights, under
-from screen_modules.categories import OUTPUTS, Outputs
+from screen_modules.arrays import Floats, Weights, under
+from screen_modules.categories import NO_YES, OUTPUTS, Outputs
 from screen_modules.controls import Controls
 from screen_modules.lexicon import Entries, Lexicon
 from screen_modules.topic.model import TopicModel
@@ -22,6 +22,7 @@ Architecture = Literal["gated", "paper"]
 
 
 class Header(archive.Versioned):
+    format: int = archive.FORMATS["language"]
     kind: str = "language"
     architecture: Architecture = "gated"
     horizon: int
@@ -45,7 +46,7 @@ class Model:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.entries, self.controls.lexicon, **under("lexicon", self.weights))
+        return Lexicon(self.entries, self.controls.lexicon, self.controls.fillers, **under("lexicon", self.weights))
 
     def set_up(self, controls: Controls, topics: TopicModel | None) -> "Model":
         settings = f"{self.digest} {controls.model_dump_json()} {topics and topics.digest}"
@@ -76,6 +77,19 @@ class Model:
         with archive.unpacking(path, "language") as (header_json, arrays, digest):
             header = Header.model_validate_json(header_json)
             entries = Entries(archive.lines_of(arrays.pop("entries.words")), arrays.pop("entries.categories"))
+            if header.format == 1:
+                header, arrays = _with_filler_units(header, arrays)
         if header.outputs != OUTPUTS:
             raise archive.ModelError(f"{path}: its category inventories are not the ones that screen-slu knows")
         return cls(header, entries, arrays, digest)
+
+
+def _with_filler_units(header: Header, weights: Weights) -> tuple[Header, dict[str, Floats]]:
+    """Format 1 has no output units that tell a filler from a word. With weights of zero, they have no opinion."""
+    padded = dict(weights)
+    if header.architecture == "gated":
+        for layer in ("own.weight", "own.bias", "evidence.weight", "onward.weight"):
+            rows = weights[f"correction.hindsight.{layer}"]
+            padded[f"correction.hindsight.{layer}"] = np.concatenate((rows, np.zeros_like(rows[: len(NO_YES)])))
+    outputs = header.outputs | {"correction": header.outputs["correction"] | {"filler": NO_YES}}
+    return header.model_copy(update={"format": 2, "outputs": outputs}), padded

@@ -25,6 +25,7 @@ _COMMANDS = {
     "replay": "tapping",
     "view": "viewing",
     "filter": "filtering",
+    "fetch": "fetching",
     "train": "learning",
     "evaluate": "evaluating",
 }

@@ -24,6 +24,7 @@ _OPTIONS = (
     click.option(
         "--lexicon", type=Path, envvar="SCREEN_LEXICON", metavar="FILE", help="A table of new words: text, category."
     ),
+    click.option("--filler", multiple=True, envvar="SCREEN_FILLERS", metavar="WORD", help="Always delete this word."),
     click.option("--drop-markers", is_flag=True, envvar="SCREEN_DROP_MARKERS", help='Also delete "well" and the like.'),
     click.option(
         "--threshold",
@@ -41,6 +42,7 @@ class ModelChoice:
     protect: Sequence[str]
     protect_file: Path | None
     lexicon: Path | None
+    filler: Sequence[str]
     drop_markers: bool
     threshold: float | None
     topics: str | None
@@ -50,7 +52,15 @@ class ModelChoice:
 
         protected = [*self.protect, *(_phrases(self.protect_file) if self.protect_file else ())]
         added = _lexicon(self.lexicon) if self.lexicon else None
-        return set_up(self.model, protected, added, self.drop_markers, self.threshold, self.topics)
+        return set_up(
+            self.model,
+            self.topics,
+            protect=protected,
+            lexicon=added,
+            fillers=self.filler,
+            drop_markers=self.drop_markers,
+            threshold=self.threshold,
+        )
 
     def analyzer(self, graph: str = DEFAULT_GRAPH) -> "Analyzer":
         from screen.analyzer import Analyzer

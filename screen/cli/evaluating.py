@@ -9,12 +9,12 @@ from screen.analyzer import Analyzer
 from screen.cli.common import write
 from screen.cli.controls import ModelChoice, model_options
 from screen.cli.learning import reading_corpora, wordnet_option
+from screen.corpora.wordnet import WordNet
 from screen.evaluation import table3
 from screen.evaluation.corpora import score_corpora
 from screen.evaluation.measures import Figures
 from screen.evaluation.sets import read_set, score_set
 from screen.evaluation.streaming import score_streaming
-from screen.training.corpora.wordnet import WordNet
 
 
 @click.command()

@@ -13,15 +13,19 @@ from pathlib import Path
 
 import click
 
-from screen.cli.common import check_new_file, encoding_option, progress_bar
+from screen.cli.common import encoding_option, progress_bar
+from screen.corpora import sources
+from screen.corpora.collection import read_corpora
+from screen.corpora.sentences import Sentence, unlabelled
+from screen.corpora.wordnet import WordNet
 from screen.errors import InputError, missing_extra
 from screen.evaluation.sets import read_set
+from screen.files import check_output, write_file
 from screen.model_files import load_model
 from screen.training import own_data
-from screen.training.corpora.collection import read_corpora
-from screen.training.corpora.wordnet import WordNet
-from screen.training.recipe import RECIPES
-from screen.training.sentences import Sentence, unlabelled
+from screen.training.recipe import RECIPES, Recipe
+from screen_modules.archive import Credit, Provenance
+from screen_modules.model import Model
 
 wordnet_option = click.option(
     "--wordnet", type=Path, default="/usr/share/wordnet", metavar="FOLDER", help="WordNet 3's database files."
@@ -44,14 +48,16 @@ def reading_corpora(data: Path) -> Iterator[None]:
 @click.option("--out", type=Path, default="model.npz", metavar="FILE", help="The model file to make.")
 @encoding_option
 @click.option("--data", type=Path, metavar="FOLDER", help="Train on the public corpora in here.")
-@click.option("--recipe", "recipe_name", type=click.Choice(list(RECIPES)), default="default", help="For --data.")
+@click.option(
+    "--recipe", "recipe_name", type=click.Choice([*RECIPES, "clinc", "default"]), default="open", help="For --data."
+)
 @click.option("--stage", "stages", multiple=True, help="Run only this stage of the recipe. It may be repeated.")
 @click.option(
     "--hold-out",
     type=Path,
     multiple=True,
     metavar="PATH",
-    help="An evaluation set, or a folder of them, whose sentences are never trained on.",
+    help="Your own evaluation set, or a folder of them, whose sentences are never trained on.",
 )
 @wordnet_option
 @click.option(
@@ -59,7 +65,7 @@ def reading_corpora(data: Path) -> Iterator[None]:
     default="sentence-transformers/all-MiniLM-L6-v2",
     help="Word vectors start from this model's: a Hugging Face name or a folder.",
 )
-@click.option("--teacher", default="sentence-transformers/all-MiniLM-L12-v2", help="The encoder to distil.")
+@click.option("--teacher", default="sentence-transformers/all-MiniLM-L12-v2", help="The encoder that labels the talk.")
 @click.option("--checkpoints", type=Path, metavar="FOLDER", help="Save each epoch here, and resume from what is there.")
 @click.option("--epochs", type=click.IntRange(1), help="Of each stage, in place of the recipe's numbers.")
 @click.option("--seed", default=1)
@@ -85,20 +91,25 @@ def train(
     """
     if bool(files) == bool(data):
         raise click.UsageError("give your own files, or --data")
-    check_new_file(out)
+    check_output(out)
+    if data and recipe_name == "clinc":
+        write_file(out, _topic_model(data, seed))
+        click.echo(f"wrote {out}")
+        return
     base = load_model(from_model or "default") if from_model or files else None
     own = [sentence for path in files for sentence in own_data.read_own(path, encoding)]
     try:
-        from screen.training.trainer import Run, Trainer
+        from screen.training.runs import Run
+        from screen.training.trainer import Trainer
     except ModuleNotFoundError as error:
         raise missing_extra(error, "training", "train") from None
 
     with _reporting() as report, tempfile.TemporaryDirectory() as scratch:
         if data:
-            recipe = RECIPES[recipe_name]
+            recipe = RECIPES["open" if recipe_name == "default" else recipe_name]
             with reading_corpora(data):
                 senses = WordNet(wordnet)
-                corpora = read_corpora(data, senses, _sentences_of(hold_out), recipe.commercial)
+                corpora = read_corpora(data, senses, _sentences_of(hold_out), recipe.needs_switchboard)
         elif base:
             corpora, recipe = own_data.lessons(base, own, seed, _sentences_of(hold_out))
         if unknown := set(stages) - set(recipe.stages):
@@ -111,8 +122,38 @@ def train(
         gc.freeze()
         run = Run(checkpoints or Path(scratch), report, seed)
         run.checkpoints.mkdir(parents=True, exist_ok=True)
-        out.write_bytes(trainer.train(recipe.shortened(epochs) if epochs else recipe, run, teacher).to_bytes())
+        model = trainer.train(recipe.shortened(epochs) if epochs else recipe, run, teacher)
+    name = recipe.name + "".join(f" --stage {stage}" for stage in stages) + f" --epochs {epochs}" * bool(epochs)
+    provenance = _provenance(name, seed, _sources(recipe, encoder, teacher) if data else [], base)
+    write_file(out, replace(model, header=model.header.model_copy(update={"provenance": provenance})).to_bytes())
     click.echo(f"wrote {out}")
+
+
+def _sources(recipe: Recipe, encoder: str, teacher: str) -> list[Credit]:
+    corpora = [*sources.COMMERCIAL, *([sources.SWITCHBOARD] if recipe.needs_switchboard else [])]
+    return [*(corpus.credit for corpus in corpora), sources.WORDNET, *map(sources.encoder_credit, (encoder, teacher))]
+
+
+def _provenance(recipe: str, seed: int, learned: list[Credit], base: Model | None) -> Provenance:
+    """A model that goes on from another is bound by that one's terms too."""
+    if base:
+        earlier = base.header.provenance or Provenance(recipe="a model of format 1", seed=seed, sources=[])
+        recipe = f"{earlier.recipe}, then {recipe}"
+        learned = [*earlier.sources, *(source for source in learned if source not in earlier.sources)]
+    return Provenance(recipe=recipe, seed=seed, sources=learned)
+
+
+def _topic_model(data: Path, seed: int) -> bytes:
+    from screen.filtering.labelled import Labelled
+    from screen.filtering.shape import Shape
+
+    try:
+        from screen.filtering.training import train_on_words
+    except ModuleNotFoundError as error:
+        raise missing_extra(error, "training a filter", "filter") from None
+    model = train_on_words(*Labelled.read(data / "clinc/train.tsv"), Shape(), seed)
+    provenance = Provenance(recipe="clinc", seed=seed, sources=[sources.CLINC.credit])
+    return replace(model, header=model.header.model_copy(update={"provenance": provenance})).to_bytes()
 
 
 def _sentences_of(sets: tuple[Path, ...]) -> list[Sentence]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from screen.analyzer import Analyzer
+from screen.corpora import conllu, swda
+from screen.corpora.mappings import ROLE_BY_THEIR_LABEL
+from screen.corpora.sentences import Sentence
+from screen.corpora.wordnet import WordNet
 from screen.evaluation import whole_turns
 from screen.evaluation.measures import Figures, f1, mean
-from screen.evaluation.sets import Row, score_set
+from screen.evaluation.sets import Row, bare, score_set
 from screen.mending import clause_starts
-from screen.training.corpora import conllu, swda
-from screen.training.corpora.wordnet import WordNet
-from screen.training.mappings import ROLE_BY_THEIR_LABEL
-from screen.training.sentences import Sentence
 
 PROPBANK = "up-english-ewt/en_ewt-up-test.conllu.gz"
 STREUSLE = "streusle/streusle.ud_test.conllulex.gz"
@@ -19,6 +19,9 @@ _CATEGORY_FIELDS = ("basic_syn", "abstract_syn", "basic_sem", "phrase_start", "r
 
 
 def score_corpora(analyzer: Analyzer, data: Path, wordnet: WordNet) -> Iterator[tuple[str, Figures]]:
+    posts = [Row(text=text) for text in conllu.read_newsgroups(data / "en_ewt-ud-train.conllu.gz")]
+    yield "newsgroups", score_set(analyzer, posts)
+    yield "newsgroups-bare", score_set(analyzer, list(map(bare, posts)))
     yield "swda-test", score_sentences(analyzer, list(swda.read_trees(data / "swda.zip", swda.TEST, wordnet)))
     yield "streusle-test", score_sentences(analyzer, list(conllu.read_streusle(data / STREUSLE, wordnet)))
     yield "propbank-test", score_sentences(analyzer, list(conllu.read_propbank(data / PROPBANK, wordnet)))

@@ -9,9 +9,9 @@ from typing import Literal, Self
 from pydantic import BaseModel, ValidationError, model_validator
 
 from screen.analyzer import Analyzer
+from screen.corpora.mappings import WORDS
 from screen.errors import InputError, first_cause
 from screen.evaluation.measures import Figures, f1, mean
-from screen.training.mappings import WORDS
 from screen_modules.categories import ABSTRACT_SEM
 from screen_modules.spelling import spell
 
@@ -26,10 +26,13 @@ class Row(BaseModel):
     labels: list[Literal["kept", "edited", "unscored"]] | None = None
     roles: list[str | None] | None = None
 
+    @property
+    def is_fluent(self) -> bool:
+        """A text with no labels has nothing to delete."""
+        return self.clean is None and self.labels is None and self.roles is None
+
     @model_validator(mode="after")
     def _fits_its_text(self) -> Self:
-        if self.clean is None and self.labels is None and self.roles is None:
-            raise ValueError("a line needs 'clean', 'labels' or 'roles'")
         for name, labels in (("labels", self.labels), ("roles", self.roles)):
             if labels is not None and len(labels) != len(self.text.split()):
                 raise ValueError(f"there are {len(labels)} {name} for {len(self.text.split())} words")
@@ -57,9 +60,20 @@ def score_set(analyzer: Analyzer, rows: Sequence[Row]) -> Figures:
         figures["clean_exact"] = mean(cleaned)
     if edits := [pair for row, got in results if row.labels for pair in zip(row.labels, got.words, strict=True)]:
         figures |= f1("edits", [(label == "edited", not word.kept) for label, word in edits if label != "unscored"])
+    if rows and all(row.is_fluent for row in rows):
+        words = [word for _, got in results for word in got.words]
+        lost = sum(not word.kept and bool(_WORD.search(word.text)) for word in words)
+        changed = mean(_WORD.findall(row.text.lower()) != _WORD.findall(got.clean.lower()) for row, got in results)
+        figures |= {"words": len(words), "changed": changed, "lost_in_10000": round(1e4 * lost / max(len(words), 1), 1)}
     if any(row.roles for row in rows):
         figures |= score_roles(rows, [[word.role for word in got.words] for _, got in results])
     return figures
+
+
+def bare(row: Row) -> Row:
+    """In lower case with no punctuation, as many recognizers write."""
+    words = (word.strip('.,;:?!"()') or word for word in row.text.lower().split())
+    return row.model_copy(update={"text": " ".join(words)})
 
 
 def _is_right(text: str, wanted: str, got: str) -> bool:

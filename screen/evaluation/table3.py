@@ -9,10 +9,10 @@ from random import Random
 import numpy as np
 
 from screen.analyzer import Analyzer
+from screen.corpora.archives import members
+from screen.corpora.sentences import Sentence, Token
 from screen.evaluation.measures import Figures, mean
 from screen.records import Utterance
-from screen.training.corpora import slots
-from screen.training.sentences import Sentence, Token
 from screen_modules.arrays import rows_of
 from screen_modules.categories import CATEGORIES, width
 from screen_modules.correction.equality import COMPARED
@@ -28,7 +28,7 @@ PUBLISHED: Figures = {
 
 
 def read_sample(atis: Path) -> Iterator[Sentence]:
-    sentences = list(slots.read_atis(atis, "test"))
+    sentences = b"".join(members(atis, r"atis/test/seq\.in$").values()).decode().splitlines()
     for line in files(__package__).joinpath("atis_sample.txt").read_text("utf-8").splitlines():
         number, *phrases = line.split(" [")
         if number.isdecimal() and int(number) <= len(sentences):
@@ -37,8 +37,8 @@ def read_sample(atis: Path) -> Iterator[Sentence]:
                 for role, _, categories in (phrase.partition("] ") for phrase in phrases)
                 for at, category in enumerate(categories.split())
             ]
-            words = sentences[int(number) - 1]
-            yield [label._replace(text=word.text) for label, word in zip(labels, words, strict=True)]
+            words = sentences[int(number) - 1].split()
+            yield [label._replace(text=word) for label, word in zip(labels, words, strict=True)]
 
 
 def score_table3(analyzer: Analyzer, sentences: list[Sentence]) -> Figures:

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from screen import lines
 from screen.calls import Analyzing
 from screen.graph.remote import Connection, RemoteTurn
 from screen.graph.streams import AsyncSession, AsyncStream
@@ -96,6 +97,10 @@ class Client(Analyzing[AsyncIterator[Utterance], AsyncStream]):
             await asyncio.gather(*(task for _, task, _ in running), return_exceptions=True)
 
     async def _analyze(self, turn: Turn, pace: Pace) -> AsyncIterator[Utterance]:
+        own_lines = lines.apart(turn)
+        if len(own_lines) > 1:
+            yield lines.together([utterance async for utterance in self.utterances(own_lines, pace)])
+            return
         transcript, remote = Transcript(turn), RemoteTurn(self._connection, turn.stream, None)
         async for message in pace(turn):
             for utterance in transcript.utterances(await remote.answer(message)):

@@ -2,12 +2,12 @@
 
 from random import Random
 
-from screen.training.sentences import Sentence, Token
+from screen.corpora.sentences import Sentence, Token
 from screen_modules.spelling import spell, split
 
 ASIDE = Token("", "interjection", "nil", "interjection-group", "misc", True, None, "none", "noise")
 
-_FILLERS = ["uh"] * 6 + ["um"] * 6 + ["umm", "uhh", "er", "erm", "ah", "eh", "hmm", "mm", "[eh]", "[mm]", "[uh]"]
+_FILLERS = ["uh"] * 6 + ["um"] * 6 + ["umm", "uhh", "er", "er", "err", "erm", "ah", "eh", "hmm", "mm", "[eh]", "[mm]"]
 _PAUSES = ["·", "·", "...", "<sil>"]
 _OPENING_MARKERS = ["well", "well", "so", "you know", "like", "anyway", "basically", "i mean"]
 _MARKERS_WITHIN = ["you know", "you know", "like", "like", "basically"]
@@ -27,8 +27,11 @@ class Asides:
         said = list(sentence)
         pauses = self.chance(0.35)
         for _ in range(self._random.choice([1, 1, 2, 3]) + 2 * pauses):
-            at = self._random.randint(0, len(said))
-            said[at:at] = self._pause() if pauses else self.filler()
+            at = self._random.randint(0, len(said)) * self.chance(0.85)
+            hesitation = self._pause() if pauses else self.filler()
+            if _would_be_a_word(hesitation[0], said[:at], said[at:]):
+                continue
+            said[at:at] = hesitation
             if at and not pauses and self.chance(0.5):
                 said[at - 1] = _punctuated(said[at - 1], ",")
         return said
@@ -77,3 +80,9 @@ class Asides:
 def _punctuated(token: Token, mark: str) -> Token:
     bare = token.text[-1].isalnum() and spell(token.text).noise != "pause"
     return token._replace(text=token.text + mark) if bare else token
+
+
+def _would_be_a_word(filler: Token, before: Sentence, after: Sentence) -> bool:
+    """A filler such as "mm" is taken for a unit after a number and at the end of a sentence."""
+    follows_a_number = bool(before) and (before[-1].value == "numeral" or before[-1].text[-1].isdigit())
+    return spell(filler.text).key in ("mm", "ah") and (follows_a_number or not after)

@@ -11,8 +11,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from screen.training.mappings import SETS, WORDS
-from screen.training.sentences import Sentence, Token, keys
+from screen.corpora.mappings import SETS, WORDS
+from screen.corpora.sentences import Sentence, Token, keys
 from screen_modules.categories import OUTPUTS
 from screen_modules.lexicon import Entries, affix_rows, identity
 from screen_modules.speech.sequence import PAUSE_TOKEN_SECONDS
@@ -20,14 +20,15 @@ from screen_modules.spelling import Shape, spell
 
 AFFIX_ROWS = 6000
 _ANSWERS = {name: answers for outputs in OUTPUTS.values() for name, answers in outputs.items()}
-_PADDING = (0, 0, False, False, nan)
-_BROKEN, _COMMA = Shape._fields.index("broken"), Shape._fields.index("comma")
+_PADDING = (0, 0, False, False, nan, nan)
+_BROKEN, _COMMA, _DASH = map(Shape._fields.index, ("broken", "comma", "dash"))
 
 
 @dataclass
 class Batch:
     """Tensors whose first two axes are turns and words."""
 
+    turns: list[Sentence]
     present: Tensor
     """False for padding."""
     entry: Tensor
@@ -51,15 +52,18 @@ def batches(turns: list[Sentence], entries: Entries, size: int, random: np.rando
     """Batches of about `size` words in random order, each turn punctuated and timed in one of the ways that occur."""
     turns = [turn for turn in (_without_fragments(turn) if random.random() < 0.4 else turn for turn in turns) if turn]
     texts: dict[str, int] = {"": 0}
-    labellings: dict[tuple[int, ...], int] = {_labels(*Token("")[1:8], None, None): 0}
+    labellings: dict[tuple[int, ...], int] = {_labels(*Token("")[1:8], None, None, None): 0}
     encoded = [
         [
             (
                 texts.setdefault(token.text, len(texts)),
-                labellings.setdefault(_labels(*token[1:8], repair, _is_marker(token)), len(labellings)),
+                labellings.setdefault(
+                    _labels(*token[1:8], repair, _is_marker(token), _is_filler(token)), len(labellings)
+                ),
                 token.edit == "kept",
                 token.spontaneous,
                 nan if token.doubt is None else token.doubt,
+                nan if token.pause is None else token.pause,
             )
             for token, repair in zip(turn, repair_labels(turn), strict=True)
         ]
@@ -84,10 +88,11 @@ def batches(turns: list[Sentence], entries: Entries, size: int, random: np.rando
         text, labelling, kept = padded[..., 0].astype(int), padded[..., 1].astype(int), padded[..., 2].astype(bool)
         labels = dict(zip(_ANSWERS, np.moveaxis(label_table[labelling], -1, 0), strict=True))
         return Batch(
+            turns=[turns[index] for index in group],
             present=torch.from_numpy(text > 0),
             **{name: table[torch.from_numpy(text)] for name, table in by_text.items()},
             shape=torch.from_numpy(_punctuation(shapes[text], random)),
-            pause=torch.from_numpy(_pauses(is_pause[text], kept, labels["boundary"], random)),
+            pause=torch.from_numpy(_pauses(padded[..., 5], is_pause[text], kept, labels["boundary"], random)),
             kept=torch.from_numpy(kept),
             spontaneous=torch.from_numpy(padded[..., 3].astype(np.float32)),
             doubt=torch.from_numpy(padded[..., 4].astype(np.float32)),
@@ -101,6 +106,9 @@ def batches(turns: list[Sentence], entries: Entries, size: int, random: np.rando
 def repair_labels(turn: Sentence) -> list[str]:
     """Each word's part in a repair. A reparandum is a repetition if the words after it say the same."""
     labels = ["editing-term" if token.edit == "editing-term" else "none" for token in turn]
+    for at, token in enumerate(turn):
+        if token.edit == "noise" and spell(token.text).noise == "fragment":
+            labels[at] = "taken-back"
     words = [at for at, token in enumerate(turn) if token.edit in ("kept", "reparandum")]
     passed = 0
     for edit, group in groupby(words, lambda at: turn[at].edit):
@@ -117,11 +125,15 @@ def repair_labels(turn: Sentence) -> list[str]:
 
 
 def _is_marker(token: Token) -> bool | None:
-    """Only conversations have their markers labelled. Elsewhere we know just the words that never are one."""
+    """Where the corpus does not tell, we know just the words that never are one."""
     if token.edit != "kept":
         return None
-    may_be_one = WORDS["marker-in-talk"] if token.basic_syn else WORDS["marker"]
-    return token.marker if token.marker or token.spontaneous or spell(token.text).key not in may_be_one else None
+    may_be_one = WORDS["marker-in-talk"] if token.basic_syn or token.spontaneous or token.marker else WORDS["marker"]
+    return token.marker if spell(token.text).key in may_be_one else False
+
+
+def _is_filler(token: Token) -> bool | None:
+    return token.edit == "noise" if spell(token.text).noise == "filler" else None
 
 
 def _without_fragments(turn: Sentence) -> Sentence:
@@ -131,7 +143,7 @@ def _without_fragments(turn: Sentence) -> Sentence:
 
 @cache
 def _labels(*labels: str | bool | None) -> tuple[int, ...]:
-    given = dict(zip((*Token._fields[1:8], "repair", "marker"), labels, strict=True))
+    given = dict(zip((*Token._fields[1:8], "repair", "marker", "filler"), labels, strict=True))
     given["abstract_sem"] = given["role"]
     return tuple(_bits(given[name], answers) for name, answers in _ANSWERS.items())
 
@@ -153,21 +165,27 @@ def of_similar_length(lengths: list[int], size: int, random: np.random.Generator
 
 
 def _punctuation(shapes: NDArray[np.float32], random: np.random.Generator) -> NDArray[np.float32]:
-    """Half the turns lose all their punctuation, and some lose most of their commas."""
+    """Half the turns lose all their punctuation, some lose most of their commas, and few keep their dashes."""
     style = random.random((len(shapes), 1))
     shapes[..., :_BROKEN] *= (style < 0.5)[..., None]
     shapes[..., _COMMA] *= (style < 0.33) | (random.random(shapes.shape[:2]) < 0.3)
+    shapes[..., _DASH] *= style < 0.15
     return shapes
 
 
 def _pauses(
-    is_pause: NDArray[np.bool], kept: NDArray[np.bool], boundary: NDArray[np.int64], random: np.random.Generator
+    heard: NDArray[np.float64],
+    is_pause: NDArray[np.bool],
+    kept: NDArray[np.bool],
+    boundary: NDArray[np.int64],
+    random: np.random.Generator,
 ) -> NDArray[np.float32]:
-    """No training corpus has word times, so some turns get silences where people tend to make them."""
+    """A fifth of the turns are timed: as they were `heard`, or else with silences where people tend to make them."""
     after_deleted = np.roll(~kept, 1, axis=1)
     opens_utterance = boundary == _bits("utterance", _ANSWERS["boundary"])
-    chance = np.select([opens_utterance, after_deleted], [0.5, 0.3], 0.08) * (random.random((len(kept), 1)) < 0.2)
+    chance = np.select([opens_utterance, after_deleted], [0.5, 0.3], 0.08)
     seconds = (random.random(kept.shape) < chance) * random.exponential(np.where(opens_utterance, 0.9, 0.4))
+    seconds = np.where(np.isnan(heard), seconds, heard) * (random.random((len(kept), 1)) < 0.2)
     seconds = np.maximum(seconds, np.roll(is_pause, 1, axis=1) * PAUSE_TOKEN_SECONDS)
     seconds[:, 0] = 0
     return np.array(seconds, np.float32)

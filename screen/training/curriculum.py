@@ -1,40 +1,69 @@
 """Mixes the corpora and the generated sentences anew for each epoch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from random import Random
+from typing import TypeVar
 
-from screen.training.corpora.collection import Corpora
+from screen.corpora.collection import Corpora
+from screen.corpora.sentences import Sentence, is_fluent, keys, sentences_of
 from screen.training.disfluencies import Disfluencies
+from screen.training.homographs import Homographs
+from screen.training.look_alikes import LookAlikes
 from screen.training.recipe import Mix
-from screen.training.sentences import Sentence, fingerprint, is_fluent, keys
-from screen.training.templates import CHAT, LOOK_ALIKES, REQUESTS, Templates
+from screen.training.templates import CHAT, INQUIRIES, LOOK_ALIKES, REQUESTS, Templates
 from screen.training.vocabulary import Vocabulary
 
 _SPARE_SENTENCES = 8000
 """Generated once, for slips to be made of."""
+_SHARE_OF_FLUENT_TALK = 0.4
+"""Of the turns in which the teacher finds no repair. Many are speeches that were read out."""
+_LONGEST_TURN = 60
+_LONGEST_CARRIER = 30
+
+Item = TypeVar("Item")
 
 
 class Curriculum:
     def __init__(self, corpora: Corpora, vocabulary: Vocabulary, random: Random) -> None:
-        self._corpora = corpora
-        self._random = random
+        self._corpora, self._random = corpora, random
         self._templates = Templates(random, {"city": corpora.cities, **vocabulary.template_values()})
-        self._requests = [vocabulary.with_values(sentence) for sentence in corpora.requests]
-        self._treebanks = [vocabulary.with_values(sentence) for sentence in corpora.treebanks]
-        written = [*corpora.atis, *corpora.sgd, *self._requests, *self._generated(REQUESTS, _SPARE_SENTENCES)]
-        real = [*corpora.atis, *corpora.sgd, *corpora.requests * 3, *filter(is_fluent, corpora.treebanks)]
-        self._recurring = [sentence for sentence in real if len(sentence) < 30 and _has_a_word_twice(sentence)]
-        self._in_writing = Disfluencies(written, corpora.corrections, vocabulary, random)
-        spoken = [*filter(is_fluent, corpora.conversations)] or [
-            *filter(is_fluent, corpora.transcripts * 3),
-            *self._generated(CHAT, _SPARE_SENTENCES),
-        ]
-        self._in_talk = Disfluencies(list(map(vocabulary.with_values, spoken[::3])), [], vocabulary, random)
+        self._requests, self._treebanks, self._examples, self._prose = (
+            list(map(vocabulary.with_values, corpus))
+            for corpus in (corpora.requests, corpora.treebanks, corpora.examples, corpora.prose)
+        )
+        written = chain(
+            self._requests * 2,
+            self._sample(corpora.slotted, 0.3),
+            filter(is_fluent, self._treebanks),
+            self._sample(self._examples, 0.3),
+            (sentence for passage in self._prose for sentence in sentences_of(passage)),
+            self.generated(REQUESTS, _SPARE_SENTENCES),
+        )
+        self._carriers = [sentence for sentence in written if len(sentence) <= _LONGEST_CARRIER]
+        """Fluent written sentences of every kind."""
+        self._in_writing = Disfluencies(self._carriers, corpora.corrections, vocabulary, random)
+        self._look_alikes = LookAlikes(self._in_writing.pieces, self._templates, vocabulary, random)
+        self._homographs = Homographs(self._carriers, self._in_writing.pieces, random)
+        spoken = [*corpora.labelled_talk, *corpora.talk[::4], *self.generated(CHAT, _SPARE_SENTENCES)]
+        spoken = [sentence for sentence in spoken if all(token.edit == "kept" for token in sentence)]
+        self._in_talk = Disfluencies(list(map(vocabulary.with_values, spoken)), [], vocabulary, random)
 
-    def epoch(self, mix: Mix) -> list[Sentence]:
-        """Turns of one or more sentences."""
+    def epoch(self, mix: Mix, hard: list[Sentence] | None = None) -> list[Sentence]:
+        """Turns of one or more sentences. `hard` are fluent ones in which the networks have deleted something."""
         as_given = self._sample(self._corpora.own, mix.own) + self._sample(self._corpora.rehearsal, mix.rehearsal)
-        return self._talk(mix) + self._turns(self._written(mix), 0.25) + as_given
+        again = [self._maybe(0.5, self._in_writing.reworded, turn) for turn in self._sample(hard or [], mix.hard)]
+        written = list(map(_joined, self._groups(self._written(mix), 0.3)))
+        return self._talk(mix) + written + self._paragraphs(mix) + again + as_given
+
+    def fluent_turns(self) -> list[Sentence]:
+        """All the written text, in which whatever the networks delete is wrong."""
+        written = [*filter(is_fluent, self._treebanks), *self._requests, *self._sample(self._corpora.slotted, 0.5)]
+        return [*self._prose, *self._examples, *map(_joined, self._groups(written, 0.8))]
+
+    def generated(self, templates: list[str], count: int) -> list[Sentence]:
+        sentences = map(self._templates.sentence, self._random.choices(templates, k=count))
+        return list(map(_ended, self._unseen(sentences)))
 
     def _talk(self, mix: Mix) -> list[Sentence]:
         corpora, slips = self._corpora, self._in_talk
@@ -50,12 +79,18 @@ class Curriculum:
                 sentence = self._maybe(0.2, slips.asides.with_a_marker, sentence)
             return self._maybe(0.3, slips.asides.hesitant, varied(sentence))
 
-        chat = self._sample(corpora.transcripts, mix.transcripts) + self._generated(CHAT, mix.chat)
-        chat = list(filter(self._is_unseen, map(said_aloud, chat)))
-        # The sentences of these corpora are in the order of the conversation.
-        conversations = list(map(varied, corpora.conversations)) if mix.conversations else []
-        spoken = [(conversations, mix.conversations), (corpora.trees, mix.trees), (chat, 1)]
-        return [turn for corpus, times in spoken for turn in self._sample(self._turns(corpus, 0.5), times)]
+        def turns(corpus: list[Sentence], times: float) -> list[list[Sentence]]:
+            # The sentences of these corpora are in the order of the conversation.
+            return self._sample(list(self._groups(corpus, 0.5)), times) if times else []
+
+        taught = [
+            turn
+            for turn in turns(corpora.talk, mix.talk)
+            if not all(map(is_fluent, turn)) or self._random.random() < _SHARE_OF_FLUENT_TALK
+        ]
+        real = turns(corpora.labelled_talk, mix.labelled_talk) + turns(corpora.switchboard, mix.switchboard) + taught
+        chat = self._unseen(map(said_aloud, self.generated(CHAT, mix.chat)))
+        return [_joined(map(varied, turn)) for turn in real] + list(map(_joined, self._groups(chat, 0.5)))
 
     def _written(self, mix: Mix) -> list[Sentence]:
         corpora, slips = self._corpora, self._in_writing
@@ -66,61 +101,69 @@ class Curriculum:
 
         fluent = [
             *self._sample(self._treebanks, mix.treebanks),
-            *self._sample(corpora.atis, mix.atis),
-            *self._sample(corpora.sgd, mix.sgd),
+            *self._sample(corpora.slotted, mix.slotted),
+            *self._sample(corpora.travel, mix.travel),
             *self._sample(self._requests, mix.requests),
-            *self._generated(REQUESTS, mix.templates),
+            *self._sample(self._examples, mix.examples),
+            *self.generated(REQUESTS, mix.templates),
+            *self.generated(INQUIRIES, mix.inquiries),
         ]
         fluent = [self._maybe(0.05 * mix.repaired, slips.asides.with_a_marker, sentence) for sentence in fluent]
         said = [self._maybe(mix.repaired, slips.repaired, sentence) for sentence in fluent]
-        said += map(slips.echoing, self._random.choices(self._requests * 3 + corpora.sgd, k=mix.echoes))
-        said += self._sample(self._recurring, mix.recurring)
-        said += [self._maybe(0.12, with_a_stutter, one) for one in self._generated(LOOK_ALIKES, mix.look_alikes)]
+        look_alikes = [
+            *map(self._look_alikes, self._random.choices(self._carriers, k=mix.look_alikes)),
+            *(self._maybe(0.2, slips.sequence_said_again, one) for one in self.generated(LOOK_ALIKES, mix.idioms)),
+            *(self._homographs.sentence() for _ in range(mix.homographs)),
+        ]
+        said += [self._maybe(0.08, with_a_stutter, sentence) for sentence in look_alikes]
         for sentence in self._sample(corpora.corrections, mix.corrections):
             meant = [token for token in sentence if token.edit == "kept"]
             sentence = slips.after_a_false_start(meant) if slips.asides.chance(0.15) else sentence
             said.append(self._maybe(0.7, slips.reworded, sentence))
         said = [self._maybe(0.15 * bool(mix.repaired), slips.asides.hesitant, sentence) for sentence in said]
         self._random.shuffle(said)
-        return list(filter(self._is_unseen, said))
+        return self._unseen(said)
+
+    def _paragraphs(self, mix: Mix) -> list[Sentence]:
+        """Some of their sentences get a slip, lest the networks learn that prose has none."""
+        slips = self._in_writing
+
+        def dictated(sentence: Sentence) -> Sentence:
+            return self._maybe(0.05, slips.asides.hesitant, self._maybe(mix.repaired / 3, slips.repaired, sentence))
+
+        return [_joined(map(dictated, sentences_of(passage))) for passage in self._sample(self._prose, mix.prose)]
 
     def _maybe(self, chance: float, change: Callable[[Sentence], Sentence], sentence: Sentence) -> Sentence:
         return change(sentence) if self._random.random() < chance else sentence
 
-    def _is_unseen(self, sentence: Sentence) -> bool:
-        return fingerprint(sentence) not in self._corpora.held_out
+    def _unseen(self, sentences: Iterable[Sentence]) -> list[Sentence]:
+        return [sentence for sentence in sentences if sentence not in self._corpora.held_out]
 
-    def _sample(self, sentences: list[Sentence], times: float) -> list[Sentence]:
-        return sentences * int(times) + self._random.sample(sentences, int(times % 1 * len(sentences)))
+    def _sample(self, items: list[Item], times: float) -> list[Item]:
+        return items * int(times) + self._random.sample(items, int(times % 1 * len(items)))
 
-    def _generated(self, templates: list[str], count: int) -> list[Sentence]:
-        sentences = map(self._templates.sentence, self._random.choices(templates, k=count))
-        return [_ended(sentence) for sentence in sentences if self._is_unseen(sentence)]
-
-    def _turns(self, sentences: list[Sentence], joining: float) -> list[Sentence]:
-        """Joins some sentences to the one before, so that the networks learn to find where sentences begin."""
-        turns: list[Sentence] = []
-        joins = 0
-        for sentence in sentences:
-            if joins and len(turns[-1]) < 60:
-                turns[-1] += _opening_an_utterance(sentence)
-                joins -= 1
-            else:
-                turns.append(list(sentence))
-                joins = self._random.choice([1, 1, 2, 3, 8]) if self._random.random() < joining / 2 else 0
-        return turns
-
-
-def _has_a_word_twice(sentence: Sentence) -> bool:
-    words = keys(sentence)
-    return any(word in words[at + 1 : at + 7] for at, word in enumerate(words) if word != "the")
+    def _groups(self, sentences: list[Sentence], joining: float) -> Iterator[list[Sentence]]:
+        """Some sentences go with the one before, so that the networks learn to find where sentences begin."""
+        start = 0
+        while start < len(sentences):
+            count = 1 + (self._random.choice([1, 1, 2, 3, 8]) if self._random.random() < joining / 2 else 0)
+            group = sentences[start : start + count]
+            while sum(map(len, group[:-1])) > _LONGEST_TURN:
+                group.pop()
+            yield group
+            start += len(group)
 
 
 def _ended(sentence: Sentence) -> Sentence:
-    asks = keys(sentence)[0] in ("is", "can", "could", "would", "will", "do", "did", "when", "where")
+    asks = keys(sentence)[0] in "is are can could would will do does did when where what which how".split()
     return [*sentence[:-1], sentence[-1]._replace(text=sentence[-1].text + ("?" if asks else "."))]
 
 
-def _opening_an_utterance(sentence: Sentence) -> Sentence:
-    first = next((at for at, token in enumerate(sentence) if token.edit == "kept"), None)
-    return [token._replace(boundary="utterance") if at == first else token for at, token in enumerate(sentence)]
+def _joined(sentences: Iterable[Sentence]) -> Sentence:
+    turn: Sentence = []
+    for sentence in sentences:
+        first = next((at for at, token in enumerate(sentence) if token.edit == "kept"), None)
+        if turn and first is not None:
+            sentence = [*sentence[:first], sentence[first]._replace(boundary="utterance"), *sentence[first + 1 :]]
+        turn += sentence
+    return turn

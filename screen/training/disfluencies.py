@@ -1,19 +1,15 @@
 """Makes fluent sentences disfluent, with the labels that undo it."""
 
-from collections import defaultdict
-from itertools import groupby, permutations, takewhile
+from itertools import groupby, takewhile
 from random import Random
 
+from screen.corpora.sentences import Sentence, keys
 from screen.training.asides import Asides
-from screen.training.sentences import Sentence, Token, keys
+from screen.training.pieces import SHORT_SENTENCE, Pieces, ending_with, final_mark, value_spans
 from screen.training.stumbles import Stumble, Stumbles
-from screen.training.templates import EDITING_TERMS, RESTART_TERMS
+from screen.training.templates import TERMS
 from screen.training.vocabulary import Vocabulary
-from screen_modules.spelling import spell, split
-
-_LONGEST_REPARANDUM = 12
-
-Span = tuple[int, int]
+from screen_modules.spelling import spell
 
 
 class Disfluencies:
@@ -22,12 +18,8 @@ class Disfluencies:
     ) -> None:
         """The slips are made of pieces of the `fluent` sentences, and of the `corrections` that people wrote."""
         self._random, self._words = random, vocabulary
-        self.asides, self.stumbles = Asides(random), Stumbles(random.sample(fluent, len(fluent)), vocabulary, random)
-        self._openings = [sentence[:7] for sentence in fluent]
-        self._values: dict[str | None, list[Sentence]] = defaultdict(list)
-        for sentence in fluent:
-            for start, end in _value_spans(sentence):
-                self._values[sentence[start].value].append(sentence[start:end])
+        self.pieces, self.asides = Pieces(fluent, vocabulary, random), Asides(random)
+        self.stumbles = Stumbles(random.sample(fluent, len(fluent)), vocabulary, random)
         self._false_starts = [
             given_up
             for sentence in corrections
@@ -44,83 +36,106 @@ class Disfluencies:
         """The sentence with one slip and its repair."""
         stumbles = self.stumbles
         shares: dict[Stumble, float] = {
-            stumbles.repetition: 5, stumbles.wrong_turn: 1.8, stumbles.fragment: 3.5, stumbles.omission: 1,
-            stumbles.wrong_preposition: 1, self._wrong_value: 10, self._restart: 2,
-        }  # fmt: skip
+            stumbles.repetition: 6,
+            stumbles.wrong_turn: 1.8,
+            stumbles.fragment: 3,
+            stumbles.omission: 1,
+            stumbles.wrong_preposition: 0.7,
+            self._wrong_value: 11,
+            self._restart: 1.5,
+            self._overlap: 0.8,
+            self._sentence_taken_back: 2,
+        }
         (slip,) = self._random.choices(list(shares), list(shares.values()))
         anywhere = slip != stumbles.wrong_turn and self.asides.chance(0.7)
         return slip(sentence, self._random.randrange(len(sentence)) if anywhere else stumbles.place(sentence))
 
     def reworded(self, sentence: Sentence) -> Sentence:
-        """With other nouns and adjectives, the same wherever a word comes again: no slip is to be learned by heart."""
+        """With other content words, the same wherever a word comes again: no slip is to be learned by heart."""
         swaps = {
-            key: self._random.choice(others)[-1].text.rstrip(",.?!")
+            key: other[-1]
             for key in dict.fromkeys(keys(sentence))
-            if self.asides.chance(0.3) and (others := self._values.get(self._words.kind(key)))
+            if self.asides.chance(0.3) and (other := self.pieces.value_of_kind(self._words.kind(key)))
         }
         return [
-            token._replace(text=swaps[key] + token.text[len(token.text.rstrip(",.?!")) :])
-            if (key := spell(token.text).key) in swaps and swaps[key] and token.edit in ("kept", "reparandum")
+            token._replace(text=swaps[key] + final_mark([token]))
+            if (key := spell(token.text).key) in swaps and token.edit in ("kept", "reparandum")
             else token
             for token in sentence
         ]
-
-    def echoing(self, sentence: Sentence) -> Sentence:
-        """Still fluent, with one word in the place of another like it: to say a word again is not yet to repair it."""
-        words = keys(sentence)
-        content = [at for at, word in enumerate(words) if self._words.kind(word) not in (None, "numeral")]
-        pairs = [
-            (one, other)
-            for one, other in permutations(content[:8], 2)
-            if 1 < abs(one - other) < 8 and self._words.are_alike(words[one], words[other])
-        ]
-        if not pairs:
-            return sentence
-        source, target = self._random.choice(pairs)
-        before, _, after = split(sentence[target].text)
-        return [*sentence[:target], Token(before + words[source] + after), *sentence[target + 1 :]]
 
     def after_a_false_start(self, question: Sentence) -> Sentence:
         """With the opening that the writer of another question gave up."""
         start = self._random.choice(self._false_starts or [[]])
         return start + question if start and start[-1].edit == "editing-term" else question
 
-    def _wrong_value(self, sentence: Sentence, at: int) -> Sentence:
-        spans = _value_spans(sentence)
-        if not spans:
-            return self.stumbles.repetition(sentence, at)
-        asides, choice = self.asides, self._random.choice
-        start, end = choice(spans)
-        wrong = choice(self._values[sentence[start].value] or [sentence[start:end]])
-        if keys(wrong) == keys(sentence[start:end]):
+    def sequence_said_again(self, sentence: Sentence) -> Sentence:
+        """The dictated digits that end a sentence, after a first try with one of them wrong."""
+        dictated = len(list(takewhile(self._words.is_numeral, reversed(keys(sentence)))))
+        if dictated < 3:
             return sentence
-        wrong = [sentence[start]._replace(text=token.text, phrase_start=None, slot_start=None) for token in wrong]
-        if asides.chance(0.12) and len(sentence) <= _LONGEST_REPARANDUM:
-            first_try = sentence[:start] + wrong + sentence[end:]
-            return asides.taken_back(first_try, asides.editing_term(RESTART_TERMS), ".") + sentence
-        retraced = max(0, start - choice([0, 0, 0, 1, 1, 1, 2, 3]))
-        overrun = sentence[end : end + choice([0] * 6 + [1, 1, 2])]
-        unannounced = retraced < start and asides.chance(0.15)
-        terms = self._their_terms if self._their_terms and asides.chance(0.25) else EDITING_TERMS
-        between = asides.filler() if unannounced else asides.editing_term(terms)
-        slip = asides.taken_back(sentence[retraced:start] + wrong + overrun, between)
+        first_try = sentence[-dictated:][: self._random.randint(2, dictated)]
+        wrong = self._random.randrange(1, len(first_try))
+        first_try[wrong] = self._random.choice(sentence[-dictated:])
+        slip = self.asides.taken_back(first_try, self.asides.editing_term(TERMS["editing"]))
+        return sentence[:-dictated] + slip + sentence[-dictated:]
+
+    def _wrong_value(self, sentence: Sentence, at: int) -> Sentence:
+        asides, choice = self.asides, self._random.choice
+        spans = value_spans(sentence)
+        # People mostly correct numbers, times, places and names.
+        spans += [span for span in spans if self._words.sort(sentence[span[0]]) not in (None, "thing")] * 2
+        start, end = choice(spans or [(0, 0)])
+        if not spans or not (wrong := self.pieces.other_value(sentence[start:end])):
+            return self.stumbles.repetition(sentence, at)
+        if end - start > 1 and asides.chance(0.15):
+            wrong = sentence[start : end - 1]
+        retraced = max(0, start - choice([0, 0, 0, 0, 1, 1, 1, 2, 2, 3]))
+        overrun = sentence[end : end + choice([0] * 7 + [1, 1, 2, 2, 3])]
+        first_try = sentence[retraced:start] + wrong + overrun
+        if retraced < start and asides.chance(0.1):
+            return sentence[:retraced] + asides.taken_back(first_try, asides.filler()) + sentence[retraced:]
+        terms = self._their_terms if self._their_terms and asides.chance(0.2) else TERMS["editing"]
+        between = asides.editing_term(terms)
+        # Before a noun, a plain "no" is far more often a negation.
+        if keys(between) == ["no"] and self._words.is_common_noun(sentence[retraced]) and not _asks(sentence):
+            between = asides.editing_term(TERMS["editing"]) + between * asides.chance(0.3)
+        ends_the_sentence = end + len(overrun) == len(sentence)
+        slip = asides.taken_back(first_try, between, "." if ends_the_sentence and asides.chance(0.6) else "")
         return sentence[:retraced] + slip + sentence[retraced:]
 
     def _restart(self, sentence: Sentence, _: int) -> Sentence:
-        if len(sentence) < 4:
+        """Only a sentence that was left unfinished is surely given up."""
+        given_up = sentence if self.asides.chance(0.35) else self.pieces.short_sentence()
+        if len(sentence) < 4 or len(given_up) < 5:
             return sentence
-        asides = self.asides
+        opening = given_up[: self._random.randint(2, min(len(given_up) - 2, SHORT_SENTENCE))]
+        plainly_unfinished = self._words.is_function_word(keys(opening)[-1])
+        unannounced = plainly_unfinished and self.asides.chance(0.4)
+        between = self.asides.hesitation(0.5) if unannounced else self.asides.editing_term(TERMS["restarting"])
+        return self.asides.taken_back(opening, between) + sentence
+
+    def _overlap(self, sentence: Sentence, at: int) -> Sentence:
+        """A recognizer that works in chunks gives the words at their seam twice, perhaps with a full stop between."""
+        start = 0 if self.asides.chance(0.3) else at
+        seam = sentence[start:-1][: self._random.randint(3, 9)]
+        if len(seam) < 3 or all(map(self._words.is_numeral, keys(seam))):
+            return sentence
+        first_copy = ending_with(self.asides.taken_back(seam, []), self._random.choice(["", "", "."]))
+        return sentence[:start] + first_copy + sentence[start:]
+
+    def _sentence_taken_back(self, sentence: Sentence, _: int) -> Sentence:
+        asides, pieces = self.asides, self.pieces
+        earlier = ending_with(pieces.short_sentence(), ".") if asides.chance(0.3) else []
+        if len(sentence) <= SHORT_SENTENCE and asides.chance(0.5):
+            first_try = pieces.varied(sentence, self._random.choice([1, 1, 2])) or sentence[:-1] or sentence
+            return earlier + asides.taken_back(first_try, asides.editing_term(TERMS["restarting"]), ".") + sentence
+        # Only these terms take back a sentence that nothing like it replaces.
+        taken_back = asides.taken_back(pieces.short_sentence(), asides.editing_term(TERMS["retracting"]), "..")
         if asides.chance(0.3):
-            opening = sentence[: self._random.randint(3, min(len(sentence) - 1, _LONGEST_REPARANDUM))]
-            return asides.taken_back(opening, asides.editing_term(RESTART_TERMS), "?.") + sentence
-        other = self._random.choice(self._openings)
-        if len(other) < 5:
-            return sentence
-        # Only a sentence that was left unfinished is surely given up.
-        opening = other[: self._random.randint(2, len(other) - 2)]
-        return asides.taken_back(opening, asides.editing_term(RESTART_TERMS)) + sentence
+            return ending_with(sentence, final_mark(sentence) or ".") + ending_with(taken_back, ".")
+        return earlier + taken_back + sentence
 
 
-def _value_spans(sentence: Sentence) -> list[Span]:
-    runs = (list(run) for value, run in groupby(range(len(sentence)), lambda at: sentence[at].value) if value)
-    return [(run[0], run[-1] + 1) for run in runs]
+def _asks(sentence: Sentence) -> bool:
+    return sentence[-1].text.endswith("?") and keys(sentence)[0].startswith(("wh", "how", "in"))

@@ -7,13 +7,14 @@ from torch import Tensor
 from torch.nn import functional
 
 from screen.training.batches import Batch
-from screen_modules.categories import NO_YES, REPAIRS, Outputs, units
+from screen_modules.categories import NO_YES, OUTPUTS, REPAIRS, Outputs, units
 
 _BY_DELAY = {0: 0.05, 1: 0.05, 3: 0.1, -1: 1.0}
 """The last decision counts most, but the early ones are shown to users too."""
 _EAGERNESS = 0.8
 """In log odds. Most look-alikes of a repair in conversation are repairs; in a request, a lost word costs more."""
-_TRUST_IN_TEACHER = 0.6
+_TRUST_IN_TEACHER = 0.8
+_UNITS = units(OUTPUTS["correction"])
 
 
 def activations(scores: Tensor, outputs: Outputs) -> Tensor:
@@ -46,8 +47,9 @@ def repair_loss(scores: Tensor, batch: Batch) -> Tensor:
     taken_back = last[:, 1:-1].logsumexp(-1) - last[:, [0, -1]].logsumexp(-1)
     imitation = functional.binary_cross_entropy_with_logits(taken_back, batch.doubt[taught], reduction="sum")
     repairs = hindsight_loss(scores, {"repair": REPAIRS}, batch, batch.present * (1 - _TRUST_IN_TEACHER * taught))
-    markers = hindsight_loss(scores[..., len(REPAIRS) :], {"marker": NO_YES}, batch, batch.present)
-    return repairs + 0.2 * markers + _TRUST_IN_TEACHER * imitation / batch.present.sum()
+    markers = hindsight_loss(scores[..., _UNITS["marker"]], {"marker": NO_YES}, batch, batch.present)
+    fillers = hindsight_loss(scores[..., _UNITS["filler"]], {"filler": NO_YES}, batch, batch.present)
+    return repairs + 0.2 * markers + fillers + _TRUST_IN_TEACHER * imitation / batch.present.sum()
 
 
 def prediction_loss(predicted: Tensor, embedding: Tensor, present: Tensor, noise: int = 64) -> Tensor:

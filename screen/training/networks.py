@@ -11,7 +11,7 @@ from screen.training.layers import Equality, Hindsight, Predictor, behind, dropo
 from screen.training.losses import hindsight_loss, prediction_loss, repair_loss
 from screen.training.paper import Cascade, NeighbourCorrection
 from screen.training.word_vectors import WordVectors
-from screen_modules.categories import BASIC, CATEGORIES, OUTPUTS, Outputs, width
+from screen_modules.categories import BASIC, CATEGORIES, OUTPUTS, REPAIRS, Outputs, width
 from screen_modules.correction.equality import COMPARED, EQUALITIES, FIRST_CATEGORY_EQUALITY
 from screen_modules.features import SPEECH_FEATURES
 from screen_modules.lexicon import Entries
@@ -153,6 +153,12 @@ class Networks(nn.Module):
         if learner == "repairs":
             return self.correction.loss(batch, said)
         return self.subclause.loss(batch, said) + self.case_frame.loss(batch, said)
+
+    def doubts(self, batch: Batch) -> Tensor:
+        """How likely each word is to go, once all the evidence is in."""
+        scores, _, _ = self.correction(batch, self.front(batch, forget=False))
+        doubts: Tensor = 1 - scores[:, :, -1, : len(REPAIRS)].softmax(-1)[..., 0]
+        return doubts
 
     def model(self, entries: Entries, deletion_threshold: float) -> Model:
         parts = {part: network.state_dict() for part, network in self._parts().items()}

@@ -5,26 +5,24 @@ from itertools import groupby
 from pathlib import Path
 from random import Random
 
-from screen.analyzer import Analyzer
+from screen.corpora import pairs
+from screen.corpora.collection import Corpora
+from screen.corpora.held_out import HeldOut, checksum
+from screen.corpora.sentences import Sentence, Token, unlabelled
 from screen.errors import InputError, at_line, in_file
 from screen.evaluation.sets import read_set
 from screen.formats import reading
 from screen.formats.tables import FORMULA_STARTS, Table, read_table
-from screen.mending import clause_starts
-from screen.records import Utterance
-from screen.training import pairs
-from screen.training.corpora.collection import Corpora
 from screen.training.curriculum import Curriculum
+from screen.training.labelling import as_analysed
 from screen.training.recipe import Mix, Recipe, Stage
-from screen.training.sentences import Sentence, Token, fingerprint, unlabelled
 from screen.training.vocabulary import Vocabulary
 from screen_modules.categories import ABSTRACT_SEM, CATEGORIES
 from screen_modules.model import Model
 
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _LABELS = {name: CATEGORIES[name] for name in ("basic_syn", "basic_sem", "abstract_syn")} | {"role": ABSTRACT_SEM}
-_EDIT_BY_ERROR = {None: "kept", "editing-term": "editing-term", "filler": "noise", "pause": "noise"}
-_REHEARSED = Mix(templates=2000, look_alikes=1500, chat=2000, repaired=0.4, stumbling=0.45)
+_REHEARSED = Mix(templates=2000, look_alikes=1500, idioms=700, homographs=200, chat=2000, repaired=0.4, stumbling=0.45)
 
 
 def read_own(path: Path, encoding: str = "utf-8") -> list[Sentence]:
@@ -96,26 +94,14 @@ def _labelled(tokens: Sentence, kept: Sequence[bool]) -> Sentence:
     return sentence
 
 
-def _as_analysed(utterance: Utterance) -> Sentence:
-    slot_starts = {slot.words[0] for slot in utterance.slots}
-    openings = clause_starts(utterance.frames[1:])
-    return [
-        Token(
-            word.text, word.basic_syn, word.basic_sem, word.abstract_syn, word.role, word.phrase_start,
-            word.id in slot_starts, "opening" if word.id in openings else None,
-            _EDIT_BY_ERROR.get(word.error, "reparandum"),
-        )
-        for word in utterance.words
-    ]  # fmt: skip
-
-
 def lessons(model: Model, own: list[Sentence], seed: int, held_out: list[Sentence]) -> tuple[Corpora, Recipe]:
     """Beside the user's sentences, the model rehearses its own answers on generated ones, lest it forget."""
-    unseen = set(map(fingerprint, held_out))
-    if not (own := [sentence for sentence in own if fingerprint(sentence) not in unseen]):
+    unseen = HeldOut(held_out)
+    excluded = set(map(checksum, held_out))
+    own = [sentence for sentence in own if checksum(sentence) not in excluded]
+    if not own:
         raise InputError("every sentence is held out")
     generated = Curriculum(Corpora(held_out=unseen), Vocabulary.of(model), Random(seed)).epoch(_REHEARSED)
-    answered = Analyzer(model).pipe(" ".join(token.text for token in turn) for turn in generated)
     meant = [sentence for one in own if (sentence := [token for token in one if token.edit == "kept"])]
     times = max(min(800 // len(own), 4), 1)
     mix = Mix(own=times, rehearsal=0.25, requests=times / 4, repaired=0.5)
@@ -123,5 +109,5 @@ def lessons(model: Model, own: list[Sentence], seed: int, held_out: list[Sentenc
     labelled = any(token.role for sentence in own for token in sentence)
     learners = ("categories", "repairs", "frames") if labelled else ("repairs",)
     stages = {name: Stage(name, 8, mix, learning_rate=4e-4, weight_decay=0, batch_words=500) for name in learners}
-    corpora = Corpora(own=own, requests=meant, rehearsal=list(map(_as_analysed, answered)), held_out=unseen)
-    return corpora, Recipe(stages, deletion_threshold=model.header.deletion_threshold)
+    corpora = Corpora(own=own, requests=meant, rehearsal=as_analysed(model, generated), held_out=unseen)
+    return corpora, Recipe("own", stages, deletion_threshold=model.header.deletion_threshold)

@@ -1,4 +1,4 @@
-"""What each shipped model learns from, and for how long."""
+"""What each model learns from, and for how long."""
 
 from dataclasses import dataclass, field, replace
 
@@ -7,30 +7,35 @@ from screen_modules.model import Architecture
 
 @dataclass(frozen=True)
 class Mix:
-    """How many times an epoch goes through each corpus, and how many sentences it generates."""
+    """An epoch goes so many times through each of the `Corpora`, and generates so many sentences of each kind."""
 
-    conversations: float = 0
-    trees: float = 0
+    labelled_talk: float = 0
+    talk: float = 0
     treebanks: float = 0
-    transcripts: float = 0
-    atis: float = 0
-    sgd: float = 0
+    slotted: float = 0
+    travel: float = 0
     requests: float = 0
+    prose: float = 0
+    examples: float = 0
     corrections: float = 0
+    switchboard: float = 0
     own: float = 0
     rehearsal: float = 0
+    hard: float = 0
+    """The fluent turns in which the networks, as the stage begins, are tempted to delete something."""
     templates: int = 0
-    look_alikes: int = 0
-    """Fluent sentences that look like repairs."""
-    echoes: int = 0
-    """Fluent requests in which a word is made to come twice."""
-    recurring: float = 0
-    """The written sentences in which one does by itself."""
+    inquiries: int = 0
     chat: int = 0
+    look_alikes: int = 0
+    """Sentences of the corpora that are made to look like repairs."""
+    idioms: int = 0
+    """Templates that look like repairs: dictated digits, true doubles, and editing terms in their plain sense."""
+    homographs: int = 0
+    """Sentences with a word that is spelled like a filler."""
     repaired: float = 0
     """The share of the written sentences that get a slip and its repair."""
     stumbling: float = 0
-    """The share of the fluent sentences of conversation that get slips."""
+    """The share of the fluent sentences of talk that get slips."""
 
 
 @dataclass(frozen=True)
@@ -43,59 +48,62 @@ class Stage:
     weight_decay: float = 0.05
     batch_words: int = 2000
     taught: bool = False
-    """Whether a teacher reads the conversations first."""
+    """Whether a teacher first finds the repairs in the talk that has no labels."""
 
 
 @dataclass(frozen=True)
 class Recipe:
+    name: str
     stages: dict[str, Stage] = field(default_factory=dict)
     architecture: Architecture = "gated"
-    commercial: bool = False
-    """Whether to leave out every corpus whose licence does not allow commercial use."""
-    atis_sentences: int | None = None
-    """Learn from no more of ATIS than this."""
+    inquiries: int | None = None
+    """Learn from so many inquiries about journeys, as the model `open` labels them, in place of SGD's."""
     deletion_threshold: float = 0.5
+
+    @property
+    def needs_switchboard(self) -> bool:
+        return any(stage.mix.switchboard for stage in self.stages.values())
 
     def shortened(self, epochs: int) -> "Recipe":
         return replace(self, stages={name: replace(stage, epochs=epochs) for name, stage in self.stages.items()})
 
 
-_LABELLED = Mix(trees=1, treebanks=1.5, atis=4, sgd=0.4, templates=13_000, repaired=0.25)
-_REPAIRS = Mix(
-    conversations=1, treebanks=0.3, atis=0.4, sgd=0.2, requests=2, corrections=2.5,
-    templates=8000, look_alikes=12_000, echoes=15_000, recurring=1, repaired=0.4, stumbling=0.04,
+_LABELLED = Mix(treebanks=1, slotted=0.2, travel=1, templates=12_000, inquiries=9000, repaired=0.2)
+_CATEGORIES = replace(
+    _LABELLED, labelled_talk=0.2, talk=0.35, requests=1, prose=0.2, examples=0.3, corrections=0.4,
+    look_alikes=3000, idioms=1500, homographs=500, chat=2000, stumbling=0.1,
 )  # fmt: skip
-_CATEGORIES = replace(_LABELLED, conversations=0.4, requests=0.7, look_alikes=2000, corrections=0.5)
-_FRAMES = replace(_LABELLED, conversations=0.2, look_alikes=1300)
+_FRAMES = replace(_LABELLED, labelled_talk=0.5, idioms=1000, chat=4000, stumbling=0.2)
+_REPAIRS = Mix(
+    labelled_talk=0.8, talk=0.6, treebanks=0.3, slotted=0.2, requests=1.2, prose=0.45, examples=0.2, corrections=2.5,
+    templates=9000, inquiries=1000, chat=6000, look_alikes=22_000, idioms=6000, homographs=3000,
+    repaired=0.45, stumbling=0.15,
+)  # fmt: skip
+_OPEN = {
+    "categories": Stage("categories", 9, _CATEGORIES),
+    "frames": Stage("frames", 6, _FRAMES),
+    "repairs": Stage("repairs", 9, _REPAIRS, taught=True),
+    "hard-cases": Stage("repairs", 6, replace(_REPAIRS, hard=1), 1.5e-3, taught=True),
+}
+_SWITCHBOARD = Stage("repairs", 6, Mix(switchboard=1, stumbling=0.04), 1.5e-3)
 
 
-def _paper(times: int, sentences: int | None = None) -> Recipe:
-    """An epoch goes so many times through the sentences of ATIS."""
+def _paper(name: str, inquiries: int, times: int) -> Recipe:
+    """An epoch goes so many times through the inquiries."""
     epochs_and_repairs = {"categories": (24, 0.2), "repairs": (8, 0.7), "frames": (8, 0.2)}
     stages = {
-        name: Stage(name, epochs, Mix(atis=times, repaired=repaired), 1e-2, weight_decay=0, batch_words=500)
-        for name, (epochs, repaired) in epochs_and_repairs.items()
+        learner: Stage(learner, epochs, Mix(travel=times, repaired=repaired), 1e-2, weight_decay=0, batch_words=500)
+        for learner, (epochs, repaired) in epochs_and_repairs.items()
     }
-    return Recipe(stages, architecture="paper", atis_sentences=sentences)
+    return Recipe(name, stages, architecture="paper", inquiries=inquiries)
 
 
 RECIPES = {
-    "default": Recipe(
-        {
-            "categories": Stage("categories", 10, _CATEGORIES),
-            "repairs": Stage("repairs", 22, _REPAIRS),
-            "distillation": Stage("repairs", 16, _REPAIRS, 2e-3, taught=True),
-            "frames": Stage("frames", 8, _FRAMES),
-        }
-    ),
-    "open": Recipe(
-        {
-            "categories": Stage("categories", 8, replace(_CATEGORIES, treebanks=3, sgd=0.3, chat=6000, stumbling=0.4)),
-            "repairs": Stage("repairs", 18, replace(_REPAIRS, treebanks=1, transcripts=6, chat=14_000, stumbling=0.3)),
-            "frames": Stage("frames", 6, replace(_FRAMES, treebanks=3, chat=5000, stumbling=0.3)),
-        },
-        commercial=True,
-    ),
-    "paper": _paper(1),
-    "paper-37": _paper(100, sentences=37),
+    recipe.name: recipe
+    for recipe in (
+        Recipe("open", _OPEN),
+        Recipe("research", _OPEN | {"switchboard": _SWITCHBOARD}),
+        _paper("paper", inquiries=4000, times=1),
+        _paper("paper-37", inquiries=37, times=100),
+    )
 }

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from random import Random
 
+from screen.corpora.sentences import Sentence, Token, is_fluent, keys
 from screen.training.asides import ASIDE, Asides
-from screen.training.sentences import Sentence, Token, is_fluent, keys
-from screen.training.templates import RESUMING_TERMS
+from screen.training.templates import TERMS
 from screen.training.vocabulary import Vocabulary
 from screen_modules.spelling import spell, split
 
@@ -137,7 +137,7 @@ class Stumbles:
 
     def _between(self, hesitation: float = 0.25) -> Sentence:
         asides = self._asides
-        return asides.editing_term(RESUMING_TERMS) if asides.chance(0.1) else asides.hesitation(hesitation)
+        return asides.editing_term(TERMS["resuming"]) if asides.chance(0.1) else asides.hesitation(hesitation)
 
 
 def _key(sentence: Sentence, at: int) -> str:

@@ -7,8 +7,8 @@ from importlib.resources import files
 from random import Random
 from string import ascii_lowercase
 
-from screen.training.mappings import WORDS
-from screen.training.sentences import Sentence, Token
+from screen.corpora.mappings import WORDS
+from screen.corpora.sentences import Sentence, Token
 
 _FILE = tomllib.loads(files(__package__).joinpath("templates.toml").read_text("utf-8"))
 _DIGITS = "zero one two three four five six seven eight nine".split()
@@ -18,8 +18,8 @@ _VALUE = re.compile(r"\{(\w+)\}(\W*)")
 _SAME_VALUE = re.compile(r"\{(\w+)=\}")
 _BASIC_SEM = {value: sem for sem, values in _FILE["basic_sem_by_value"].items() for value in values.split()}
 _DETERMINERS = {"an", "my", "our", "some"}
-_PHRASES = _FILE["phrases"].keys()
-_SEQUENCES = ("digits", "letters", "doubled", "double_name")
+_PHRASE = re.compile(rf"\{{({'|'.join(_FILE['phrases'])})\}}")
+_SEQUENCES = ("digits", "letters", "symbols", "doubled", "double_name")
 
 
 def _listed(values: str) -> list[str]:
@@ -29,9 +29,10 @@ def _listed(values: str) -> list[str]:
 REQUESTS: list[str] = _FILE["requests"].strip().splitlines()
 LOOK_ALIKES: list[str] = _FILE["look_alikes"].strip().splitlines()
 CHAT: list[str] = _FILE["chat"].strip().splitlines()
-EDITING_TERMS = _listed(_FILE["editing_terms"])
-RESUMING_TERMS = _listed(_FILE["resuming_terms"])
-RESTART_TERMS = _listed(_FILE["restart_terms"])
+INQUIRIES: list[str] = _FILE["inquiries"].strip().splitlines()
+TERMS = {kind: _listed(terms) for kind, terms in _FILE["terms"].items()}
+HOMOGRAPHS = {kind: _listed(words) for kind, words in _FILE["homographs"].items()}
+FOREIGN: list[list[str]] = [words.split() for words in _FILE["foreign"].values()]
 
 
 class Templates:
@@ -47,6 +48,8 @@ class Templates:
         # {name=} is the same value wherever it stands in one sentence.
         for name in dict.fromkeys(_SAME_VALUE.findall(template)):
             template = template.replace(f"{{{name}=}}", self._value(name))
+        while _PHRASE.search(template):
+            template = _PHRASE.sub(lambda phrase: self._value(phrase[1]), template)
         role, opens, left_out, boundary = None, False, False, "none"
         for piece in template.split():
             if slot := _SLOT.fullmatch(piece):
@@ -65,7 +68,7 @@ class Templates:
 
     def _words(self, piece: str, kind: str | None) -> Iterator[Token]:
         if value := _VALUE.fullmatch(piece):
-            kind = None if value[1] in _PHRASES else value[1]
+            kind = value[1]
             *tokens, last = (token for word in self._value(value[1]).split() for token in self._words(word, kind))
             yield from (*tokens, last._replace(text=last.text + value[2]))
         elif (word := self._random.choice(piece.split("|"))) in WORDS["lead-in"] | _DETERMINERS or not kind:
@@ -82,13 +85,16 @@ class Templates:
                 return self._sequence(choice([_DIGITS, [*_DIGITS[1:], "oh"], list("0123456789"), _NUMBERS]))
             case "letters":
                 return self._sequence(list(ascii_lowercase))
+            case "symbols":
+                repeated = [choice(self._values["symbol"])] * choice([2, 2, 3])
+                return " ".join([*choice([[], [self._value("noun")], [choice(ascii_lowercase)]]), *repeated])
             case "double_name":
                 return choice([choice(self._values[name]), " ".join([choice(self._values["city"])] * 2)])
             case "number":
                 return choice([choice(_NUMBERS), choice(_DIGITS[1:]), str(between(2, 12)), str(between(2, 500))])
             case "clock":
                 hour = choice([choice(_NUMBERS[:12]), str(between(1, 12))])
-                tail = choice([":30", ":15 pm"] if hour.isdigit() else [" thirty", " fifteen"])
+                tail = choice([":30", ":15 pm", "45 am", "20"] if hour.isdigit() else [" thirty", " fifteen"])
                 return hour + choice(["", "", "", " am", " pm", " o'clock", tail])
         return choice(self._values[name])
 

@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from screen.training.corpora.wordnet import WordNet
-from screen.training.sentences import Sentence
+from screen.corpora.sentences import Sentence, Token
+from screen.corpora.wordnet import WordNet
 from screen_modules.categories import BASIC_SEM, BASIC_SYN
 from screen_modules.lexicon import Entries, entry_form
 from screen_modules.model import Model
@@ -16,8 +16,11 @@ from screen_modules.spelling import PAUSE_KEY, spell
 _BITS: dict[str | None, int] = {category: 1 << bit for bit, category in enumerate((*BASIC_SYN, *BASIC_SEM))}
 _SEMANTIC = sum(_BITS[category] for category in BASIC_SEM)
 _FUNCTION_WORD = sum(_BITS[name] for name in ("preposition", "pronoun", "determiner", "conjunction", "aux"))
+_NOMINAL = _BITS["noun"] | _BITS["adjective"]
+_NO_VALUE = _BITS["interjection"] | _BITS["negation"]
 _MIN_COUNT = 3
-_WORDS_COUNTED = 3_000_000
+_RARE_COUNT = 5
+_WORDS_COUNTED = 4_000_000
 _MIN_SHARE = 0.05
 _SENSES_LISTED = 2
 
@@ -27,6 +30,7 @@ class Vocabulary:
     entries: Entries
     counts: list[int]
     """How often each of the first entries occurs in the corpora. Only those have a vector of their own."""
+    _known_bits: dict[str, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, model: Model) -> "Vocabulary":
@@ -40,10 +44,32 @@ class Vocabulary:
     def is_function_word(self, key: str) -> bool:
         return bool(self._bits(key) & _FUNCTION_WORD)
 
-    def may_be_a_name(self, key: str) -> bool:
+    def is_rare(self, key: str) -> bool:
         entry = self.entries.find(key)
-        is_rare = not 0 < entry < len(self.counts) or self.counts[entry] < _MIN_COUNT
-        return is_rare or self._bits(key) & _SEMANTIC == _BITS["location"]
+        return not 0 < entry < len(self.counts) or self.counts[entry] < _RARE_COUNT
+
+    def may_be_a_name(self, key: str) -> bool:
+        return self.is_rare(key) or self._bits(key) & _SEMANTIC == _BITS["location"]
+
+    def is_nominal(self, token: Token) -> bool:
+        """Whether it may be a noun or an adjective."""
+        key = spell(token.text).key
+        return self.kind(key) not in (None, "numeral") and (not self._bits(key) or bool(self._bits(key) & _NOMINAL))
+
+    def is_common_noun(self, token: Token) -> bool:
+        return self.sort(token) == "thing"
+
+    def sort(self, token: Token) -> str | None:
+        """What a noun or a number names: a "number", a "time", a "name" or some "thing"."""
+        key = spell(token.text).key
+        bits = self._bits(key)
+        if self.is_numeral(key):
+            return "number"
+        if token.basic_sem == "time" or bits & _SEMANTIC == _BITS["time"]:
+            return "time"
+        if not self.kind(key) or (bits and not bits & _BITS["noun"]):
+            return None
+        return "name" if token.text[0].isupper() else "thing"
 
     def are_alike(self, one: str, other: str) -> bool:
         return bool(self._bits(one) & self._bits(other) & ~_SEMANTIC)
@@ -62,11 +88,15 @@ class Vocabulary:
         bits = self._bits(key)
         if self.is_numeral(key):
             return "numeral"
-        content = bits & (_BITS["noun"] | _BITS["adjective"]) and not bits & (_FUNCTION_WORD | _BITS["interjection"])
+        if not bits:
+            return "unknown" if len(key) > 3 and key.isalpha() else None
+        content = bits & (_NOMINAL | _BITS["verb"]) and not bits & (_FUNCTION_WORD | _NO_VALUE)
         return f"word-{bits}" if content else None
 
     def _bits(self, key: str) -> int:
-        return int(self.entries.categories[self.entries.find(key)])
+        if key not in self._known_bits:
+            self._known_bits[key] = int(self.entries.categories[self.entries.find(key)])
+        return self._known_bits[key]
 
 
 def build_vocabulary(sentences: Iterable[Sentence], wordnet: WordNet, pretrained: Iterable[str]) -> Vocabulary:

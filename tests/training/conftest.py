@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from screen.training.corpora.wordnet import WordNet
+from screen.corpora.wordnet import WordNet
 
 TREE = (
     "(S (EDITED (RM (-DFL- \\[)) (NP-SBJ (PRP We)) (, ,) (IP (-DFL- \\+))) (NP-SBJ (PRP we)) (VP (VBD wanted) "

@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 
-from screen.training.corpora import conllu, disfl_qa, slots, swda
-from screen.training.corpora.collection import read_corpora
+from screen.corpora import conllu, disfl_qa, slots, swda
+from screen.corpora.collection import read_corpora
+from screen.corpora.pairs import aligned
+from screen.corpora.sentences import keys, unlabelled
 from screen.training.disfluencies import Disfluencies
 from screen.training.own_data import read_own
-from screen.training.pairs import aligned
-from screen.training.sentences import keys, unlabelled
 from screen.training.templates import CHAT, LOOK_ALIKES, REQUESTS, Templates
 from screen.training.vocabulary import build_vocabulary
 from screen_modules.categories import ABSTRACT_SEM

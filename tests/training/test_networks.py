@@ -8,12 +8,12 @@ torch = pytest.importorskip("torch", reason="needs the extra `train`")
 from transformers import BertConfig, BertModel
 
 import screen
+from screen.corpora import swda
+from screen.corpora.collection import read_corpora
+from screen.corpora.sentences import Token
 from screen.training.batches import batches, repair_labels
-from screen.training.corpora import swda
-from screen.training.corpora.collection import read_corpora
 from screen.training.losses import activations
 from screen.training.recipe import RECIPES, Mix, Recipe, Stage
-from screen.training.sentences import Token
 from screen.training.trainer import Run, Trainer
 from screen.turns import Turn
 from screen_modules.arrays import rows_of

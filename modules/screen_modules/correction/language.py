@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import starmap
 
-from screen_modules.categories import Reason
+from screen_modules.correction.pauses import may_be_a_word
 from screen_modules.correction.said import Said
 from screen_modules.lexicon import EVERYDAY, Lexicon
 
@@ -18,14 +18,18 @@ class Language:
         self._lexicon = lexicon
         self._evidence = lru_cache(maxsize=1 << 15)(self._weigh)
 
-    def keep_foreign_words(self, said: Sequence[Said], errors: list[Reason | None], start: int) -> None:
-        """Works from index `start` on."""
-        for at in range(start, len(said)):
-            if errors[at] and said[at].noise != "pause" and said[at].key != "uh":
-                around = said[max(at - NEIGHBOURS, 0) : at + NEIGHBOURS + 1]
-                words = [(word.key, word.text.istitle() and word is not said[0]) for word in around if not word.noise]
-                if sum(starmap(self._evidence, words)) >= _FOREIGN_ENOUGH:
-                    errors[at] = None
+    def is_foreign(self, said: Sequence[Said], at: int) -> bool:
+        """Whether a word stands among foreign ones, and could be one of them."""
+        word = said[at]
+        if (
+            word.noise == "pause"
+            or word.key == "uh"
+            or (word.noise == "filler" and not may_be_a_word(word.text, self._lexicon))
+        ):
+            return False
+        around = said[max(at - NEIGHBOURS, 0) : at + NEIGHBOURS + 1]
+        words = [(word.key, word.text.istitle() and word is not said[0]) for word in around if not word.noise]
+        return sum(starmap(self._evidence, words)) >= _FOREIGN_ENOUGH
 
     def _weigh(self, key: str, may_be_a_name: bool) -> int:
         """Positive for a word that speaks for another language."""

@@ -34,7 +34,7 @@ def loop_at(said: Sequence[Said], key: str) -> Loop | None:
 
 
 def _is_dictated(word: Said) -> bool:
-    return word.category == "numeral" or len(word.key) == 1 or word.key[0].isdigit()
+    return word.syn == "numeral" or len(word.key) == 1 or word.key[0].isdigit()
 
 
 def may_be_first_copy(said: Sequence[Said], at: int) -> bool:

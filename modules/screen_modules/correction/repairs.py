@@ -29,7 +29,8 @@ class RepairNetworks:
         equalities = self._equality(sheet, words, words[:, self.features.categories], hidden)
         by_word = equalities.reshape(len(words), sheet.layout.near * len(EQUALITIES))
         hidden = self._second(sheet, sheet.join(hidden, by_word))
-        return self._softmax(sheet, self._hindsight(sheet, hidden, equalities)), by_word
+        scores = self._hindsight(sheet, hidden, equalities, by_delay=True)
+        return self._softmax(sheet, scores.reshape(-1, scores.shape[2])).reshape(scores.shape), by_word
 
     def are_equal(self, category: str, earlier: Floats, later: Floats) -> NDArray[np.bool]:
         """What one equality module says of pairs of activations."""

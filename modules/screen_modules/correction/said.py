@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from screen_modules.categories import BasicSyn
-from screen_modules.spelling import Noise
+from screen_modules.categories import AbstractSem, AbstractSyn, BasicSem, BasicSyn
+from screen_modules.spelling import Noise, Shape, spell
 
-EDITING_WORDS = {"no", "sorry", "mean", "meant", "wait", "rather", "actually", "scratch"}
+EDITING_WORDS = {"no", "sorry", "mean", "meant", "wait", "rather", "actually", "scratch", "strike", "correction"}
 
 
 class Loop(NamedTuple):
@@ -19,8 +19,15 @@ class Loop(NamedTuple):
 class Said(NamedTuple):
     key: str
     text: str
-    category: BasicSyn | None
+    syn: BasicSyn
+    sem: BasicSem
+    group: AbstractSyn
+    role: AbstractSem
+    opens_phrase: bool
     noise: Noise | None
+    """What it is spelled like. A filler may yet turn out to be a word."""
     loop: Loop | None = None
-    spared: bool = False
-    """Whether it belongs to a slip that stays, because the user protected one of its words."""
+
+    @property
+    def shape(self) -> Shape:
+        return spell(self.text).shape

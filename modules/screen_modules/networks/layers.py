@@ -52,7 +52,9 @@ class Hindsight:
         self._given = columns.add((reach + 1) * outputs)
         """The word's own scores, and then its evidence on each word before it."""
 
-    def __call__(self, sheet: Sheet, hidden: Floats, equalities: Floats | None = None) -> Floats:
+    def __call__(
+        self, sheet: Sheet, hidden: Floats, equalities: Floats | None = None, by_delay: bool = False
+    ) -> Floats:
         """The scores of every word on the sheet, stream by stream."""
         size, outputs, count, near = self._size, self._outputs, len(hidden), sheet.layout.near
         projected = self._project(sheet, hidden)
@@ -71,6 +73,10 @@ class Hindsight:
         sheet.do(np.matmul, self._spread[:near, : 2 * near], evidence, given[sheet.layout.new, 1 : near + 1])
         cells = sheet.join(given[:, : near + 1]).reshape(-1, outputs)
         received = sheet.take(cells, sheet.layout.ahead * (near + 1) + np.arange(near + 1)[:, None])
+        if by_delay:
+            sums = sheet.empty(received.shape[1], near + 1, outputs)
+            sheet.do(np.cumsum, received.transpose(1, 0, 2), 1, None, sums)
+            return sums
         return sheet.dot(self._ones[:, : near + 1], received.reshape(near + 1, -1)).reshape(-1, outputs)
 
 

@@ -12,6 +12,7 @@ from screen_modules import archive
 
 
 class TopicHeader(archive.Versioned):
+    format: int = archive.FORMATS["topics"]
     kind: str = "topics"
     classes: list[str] = Field(min_length=2)
 

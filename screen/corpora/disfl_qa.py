@@ -5,8 +5,8 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from screen.training.pairs import aligned, cuts
-from screen.training.sentences import Sentence, unlabelled
+from screen.corpora.pairs import aligned, cuts
+from screen.corpora.sentences import Sentence, unlabelled
 
 
 def read_pairs(path: Path) -> list[tuple[Sentence, Sentence]]:

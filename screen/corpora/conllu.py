@@ -1,17 +1,18 @@
-"""Dependency treebanks in CoNLL-U, cut into flat phrases: UD ATIS, GUM, STREUSLE and Universal PropBank."""
+"""Dependency treebanks in CoNLL-U, cut into flat phrases: the web treebank, GUM, STREUSLE and PropBank."""
 
 import gzip
 import re
-import tarfile
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from screen.training.corpora.wordnet import WordNet
-from screen.training.flattening import Kind, Leaf, Phrase, flatten
-from screen.training.mappings import BASIC_SEM_BY_SENSE, FUNCTION_BY_LABEL, WORDS
-from screen.training.sentences import Sentence
+from screen.corpora.archives import members
+from screen.corpora.flattening import Kind, Leaf, Phrase, flatten
+from screen.corpora.mappings import BASIC_SEM_BY_SENSE, FUNCTION_BY_LABEL, WORDS
+from screen.corpora.sentences import Sentence
+from screen.corpora.wordnet import WordNet
 
+_NEWSGROUP = "# sent_id = newsgroup"
 _INSIDE_PHRASE = {"det", "amod", "compound", "nummod", "case", "flat", "fixed", "goeswith", "punct"}
 _CLAUSE_RELATIONS = {"root", "ccomp", "xcomp", "advcl", "acl", "csubj", "parataxis"}
 _KIND_BY_RELATION: dict[str, Kind] = {"cc": "conjunction", "mark": "conjunction", "discourse": "interjection"}
@@ -42,7 +43,7 @@ class Word:
 _Annotator = Callable[[list[Word]], None]
 
 
-def read_plain(path: Path, wordnet: WordNet) -> Iterator[Sentence]:
+def read_web_treebank(path: Path, wordnet: WordNet) -> Iterator[Sentence]:
     return _read(_unzipped(path), wordnet, lambda _: None)
 
 
@@ -54,12 +55,20 @@ def read_propbank(path: Path, wordnet: WordNet) -> Iterator[Sentence]:
     return _read(_unzipped(path), wordnet, _add_propbank_roles)
 
 
-def read_gum(path: Path, wordnet: WordNet, genres: Container[str] | None = None) -> Iterator[Sentence]:
-    with tarfile.open(path) as archive:
-        for member in archive:
-            genre = re.search(r"GUM_([a-z]+)_\w+\.conllu$", member.name)
-            if genre and (genres is None or genre[1] in genres) and (file := archive.extractfile(member)):
-                yield from _read(file.read().decode(), wordnet, _add_entity_types)
+def read_gum(path: Path, wordnet: WordNet, genres: Iterable[str]) -> Iterator[Sentence]:
+    for content in members(path, rf"GUM_({'|'.join(genres)})_\w+\.conllu$").values():
+        yield from _read(content.decode(), wordnet, _add_entity_types)
+
+
+def read_newsgroups(path: Path) -> list[str]:
+    """The paragraphs of the web treebank's newsgroup posts, which are the kind of text that no model learns from."""
+    paragraphs: list[list[str]] = []
+    for block in _unzipped(path).split("\n\n"):
+        if _NEWSGROUP in block:
+            if "# newpar" in block or not paragraphs:
+                paragraphs.append([])
+            paragraphs[-1] += re.findall(r"^# text = (.*)", block, re.MULTILINE)
+    return list(map(" ".join, paragraphs))
 
 
 def read_words(path: Path) -> Iterator[list[Word]]:
@@ -99,7 +108,7 @@ def _add_entity_types(words: list[Word]) -> None:
 
 def _read(text: str, wordnet: WordNet, annotate: _Annotator) -> Iterator[Sentence]:
     for block in text.split("\n\n"):
-        if words := _words(block):
+        if _NEWSGROUP not in block and (words := _words(block)):
             annotate(words)
             phrases: dict[Word, Phrase] = {}
             yield flatten([_leaf(word, phrases) for word in words], wordnet)

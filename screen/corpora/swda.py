@@ -7,10 +7,10 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from screen.training.corpora import constituents
-from screen.training.corpora.wordnet import WordNet
-from screen.training.flattening import flatten
-from screen.training.sentences import Sentence, Token
+from screen.corpora import constituents
+from screen.corpora.flattening import flatten
+from screen.corpora.sentences import Sentence, Token
+from screen.corpora.wordnet import WordNet
 from screen_modules.spelling import spell
 
 TRAIN, TEST = range(4000), range(4000, 4154)

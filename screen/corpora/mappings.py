@@ -19,8 +19,7 @@ BASIC_SEM_BY_ROLE = _by_their_label(_TABLES["basic_sem_by_role"])
 FUNCTION_BY_LABEL = _by_their_label(_TABLES["function_by_label"])
 ROLE_BY_FUNCTION = _by_their_label(_TABLES["role_by_function"])
 ROLE_BY_THEIR_LABEL = _by_their_label(_TABLES["role_by_their_label"])
-ROLE_BY_ATIS_SLOT = _by_their_label(_TABLES["role_by_atis_slot"])
-ROLE_BY_SGD_SLOT = _by_their_label(_TABLES["role_by_sgd_slot"])
+ROLE_BY_SLOT = _by_their_label(_TABLES["role_by_slot"])
 _ROLE_BY_PREPOSITION = {kind: _by_their_label(table) for kind, table in _TABLES["role_by_preposition"].items()}
 
 

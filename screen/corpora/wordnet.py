@@ -1,8 +1,9 @@
 """WordNet's database files: each word's parts of speech and senses."""
 
+import re
 from pathlib import Path
 
-from screen.training.mappings import BASIC_SEM_BY_SENSE
+from screen.corpora.mappings import BASIC_SEM_BY_SENSE
 
 _FILES = {"noun": "noun", "verb": "verb", "adjective": "adj", "adverb": "adv"}
 _NOUN_CLASSES = """tops act animal artifact attribute body cognition communication event feeling food group location
@@ -26,11 +27,16 @@ class WordNet:
         """By part of speech and lemma: the basic semantic category of each sense, the commonest first."""
         self.names: dict[str, str] = {}
         """The category of the commonest sense that is written with a capital."""
+        self.examples: list[str] = []
+        """The sentences that show how the words are used."""
         self._irregular: dict[str, dict[str, str]] = {}
         for syn, suffix in _FILES.items():
             synsets = {fields[0]: fields for fields in _records(folder / f"data.{suffix}")}
             self._irregular[syn] = {fields[0]: fields[1] for fields in _records(folder / f"{suffix}.exc")}
             self.senses[syn] = {}
+            self.examples += re.findall(
+                r'; "((?:[^"\s]+ ){3,}[^"\s]+)"', (folder / f"data.{suffix}").read_text("utf-8")
+            )
             for lemma, _, sense_count, *rest in _records(folder / f"index.{suffix}"):
                 senses = [synsets[offset] for offset in rest[-int(sense_count) :]]
                 self.senses[syn][lemma] = [_category(sense) for sense in senses]

@@ -3,8 +3,8 @@
 from functools import cache
 from itertools import groupby
 
-from screen.training.mappings import WORDS
-from screen.training.sentences import Sentence, keys
+from screen.corpora.mappings import WORDS
+from screen.corpora.sentences import Sentence, keys
 from screen_modules.spelling import spell
 
 LONGEST = 300

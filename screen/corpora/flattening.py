@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import Literal
 
-from screen.training import mappings
-from screen.training.corpora.wordnet import WordNet
-from screen.training.mappings import WORDS
-from screen.training.sentences import Sentence, Token
+from screen.corpora import mappings
+from screen.corpora.mappings import WORDS
+from screen.corpora.sentences import Sentence, Token
+from screen.corpora.wordnet import WordNet
 from screen_modules.spelling import spell
 
 Kind = Literal["verb", "noun", "adverbial", "conjunction", "interjection"]

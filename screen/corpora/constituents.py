@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from screen.training.corpora.wordnet import WordNet
-from screen.training.flattening import Kind, Leaf, Phrase
-from screen.training.mappings import BASIC_SYN_BY_TAG, FUNCTION_BY_LABEL, WORDS
+from screen.corpora.flattening import Kind, Leaf, Phrase
+from screen.corpora.mappings import BASIC_SYN_BY_TAG, FUNCTION_BY_LABEL, WORDS
+from screen.corpora.wordnet import WordNet
 
 _CLAUSES = {"S", "SBAR", "SBARQ", "SINV", "SQ"}
 _KIND_BY_LABEL: dict[str, Kind] = {

@@ -1,0 +1,201 @@
+"""The one table of what overrules the networks.
+
+The networks propose a stretch of words to delete, with a score. The first rule that fits the stretch says how much more
+than the threshold that score must be. The more of the speaker's meaning would be lost, the more it takes.
+
+As in the paper, the categories tell a repair from what looks like one: a phrase replaces a phrase of the same kind.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+from math import inf
+from typing import NamedTuple
+
+from screen_modules.correction.language import Language
+from screen_modules.correction.loops import may_be_first_copy
+from screen_modules.correction.protection import Protection
+from screen_modules.correction.said import EDITING_WORDS, Said
+from screen_modules.correction.stretches import Stretch, has_content
+from screen_modules.model import Model
+from screen_modules.spelling import split
+
+_NEVER = inf
+_RETRACTING = {"scratch", "strike", "start"}
+_LONGEST_QUOTATION = 30
+_UNCLEAR = 0.3
+
+
+class Rule(NamedTuple):
+    name: str
+    fits: Callable[[Stretch], bool]
+    odds: float
+    """The networks' odds for deleting must be so many times those of the threshold."""
+
+    def allows(self, score: float, threshold: float) -> bool:
+        return self.odds != _NEVER and score * (1 - threshold) >= self.odds * threshold * (1 - score)
+
+
+def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
+    """In order of precedence."""
+    protection, language = Protection(model.controls.protect), Language(model.lexicon)
+
+    def is_protected(stretch: Stretch) -> bool:
+        return any(protection.covers(stretch.said, at) for at in range(stretch.start, stretch.stop))
+
+    def is_foreign(stretch: Stretch) -> bool:
+        return may_be_foreign and language.is_foreign(stretch.said, stretch.start)
+
+    return [
+        Rule("protected", is_protected, _NEVER),
+        Rule("abbreviation or name", _has_a_filler_in_capitals, _NEVER),
+        Rule("another language", is_foreign, _NEVER),
+        Rule("plain filler", _is_a_plain_filler, 1),
+        Rule("filler or word", _is_a_filler, 2),
+        Rule("first copy of a loop", lambda stretch: may_be_first_copy(stretch.said, stretch.start), _NEVER),
+        Rule("editing term alone", _has_no_slip, _NEVER),
+        Rule("dictated", _is_dictated_again, _NEVER),
+        Rule("said again", _is_said_again, 1),
+        Rule("editing term left over", _leaves_an_editing_term, _NEVER),
+        Rule("quoted", _is_quoted, _NEVER),
+        Rule("whole clause retracted", _retracts_a_clause, 1),
+        Rule("part of a clause retracted", _retracts_a_part, _NEVER),
+        Rule("negation", _may_be_a_negation, 30),
+        Rule("nothing lost", lambda stretch: not stretch.lost, 1),
+        Rule("too little replaces it", _is_replaced_in_part, _NEVER),
+        Rule("unclear extent", _has_an_unclear_extent, 10),
+        Rule("like replaces like", _is_corrected, 1),
+        Rule("left unfinished", _is_unfinished, 2),
+        Rule("announced restart", lambda stretch: bool(stretch.term), 4),
+        Rule("list or contrast", lambda stretch: True, 10),
+    ]
+
+
+def _has_a_filler_in_capitals(stretch: Stretch) -> bool:
+    """The networks do not see capitals, so they also take such a word for the sign of a slip before it."""
+    said = stretch.said
+    last = min(stretch.stop + bool(stretch.slip), len(said))
+    return any(said[at].noise == "filler" and _stands_out(said, at) for at in range(stretch.start, last))
+
+
+def _stands_out(said: Sequence[Said], at: int) -> bool:
+    mark, word, _ = split(said[at].text)
+    if word.islower() or mark.endswith(("[", "%")) or (at and said[at - 1].noise):
+        return False
+    before, after = (said[at - 1].text if at else ""), (said[at + 1].text if at + 1 < len(said) else "")
+    if word.isupper():
+        return any(map(str.islower, before)) or (any(map(str.islower, after)) and not said[at].shape.comma)
+    return before[-1:].isalnum() and not said[at].shape.comma
+
+
+def _is_a_filler(stretch: Stretch) -> bool:
+    return stretch.reasons in (["filler"], ["pause"]) or (stretch.reasons == ["fragment"] and not stretch.slip)
+
+
+def _is_a_plain_filler(stretch: Stretch) -> bool:
+    word = stretch.said[stretch.start]
+    return _is_a_filler(stretch) and word.key in ("um", "uh")
+
+
+def _has_no_slip(stretch: Stretch) -> bool:
+    return not stretch.slip and not any(word.noise == "fragment" for word in stretch.words)
+
+
+def _is_dictated_again(stretch: Stretch) -> bool:
+    """As in a telephone number, where the same digits often come twice."""
+    if stretch.term or not stretch.slip or any(word.syn != "numeral" for word in stretch.slip):
+        return False
+    numerals = takewhile(lambda word: word.syn == "numeral", stretch.following)
+    return any(word.key == stretch.slip[0].key for word in numerals)
+
+
+def _is_said_again(stretch: Stretch) -> bool:
+    again = {word.key for word in stretch.following[: len(stretch.slip)]}
+    return again.issuperset(word.key for word in stretch.slip) and not _is_a_bare_no(stretch)
+
+
+def _leaves_an_editing_term(stretch: Stretch) -> bool:
+    following = [word.key for word in stretch.following[:1]]
+    return bool(stretch.lost) and not stretch.term and not EDITING_WORDS.isdisjoint(following)
+
+
+def _is_quoted(stretch: Stretch) -> bool:
+    """Whoever quotes another's correction means it to stand."""
+    for word in reversed(stretch.said[max(stretch.start - _LONGEST_QUOTATION, 0) : stretch.start]):
+        before, _, after = split(word.text)
+        if '"' in after or "”" in after:
+            return False
+        if '"' in before or "“" in before:
+            return bool(stretch.term)
+    return False
+
+
+def _retracts(stretch: Stretch) -> bool:
+    return not _RETRACTING.isdisjoint(word.key for word in stretch.term)
+
+
+def _retracts_a_clause(stretch: Stretch) -> bool:
+    if not _retracts(stretch):
+        return False
+    previous, first, last = stretch.previous, stretch.slip[0], stretch.slip[-1]
+    if previous is None or previous.shape.stop or previous.shape.question or not previous.key[0].isalnum():
+        return True
+    if last.shape.stop:
+        return False
+    after_a_clause = previous.shape.comma or previous.group in ("conjunction-group", "interjection-group")
+    opens_a_clause = first.opens_phrase and first.role in ("agent", "action", "aux-action", "question")
+    return (after_a_clause or opens_a_clause) and any(word.syn == "verb" for word in stretch.slip)
+
+
+def _retracts_a_part(stretch: Stretch) -> bool:
+    return _retracts(stretch) and not (stretch.replacement and _is_corrected(stretch))
+
+
+def _is_a_bare_no(stretch: Stretch) -> bool:
+    last = stretch.words[-1]
+    return stretch.term == [last] and last.key == "no" and not any(last.shape)
+
+
+def _may_be_a_negation(stretch: Stretch) -> bool:
+    """Whether "no" can open a noun group with what follows. It cannot with a number, a name or a time."""
+    if not _is_a_bare_no(stretch) or not stretch.following:
+        return False
+    word = stretch.following[0]
+    is_a_thing = word.sem not in ("time", "location") and word.text[0].islower()
+    asks = any(earlier.sem == "question" for earlier in stretch.said[max(stretch.start - 8, 0) : stretch.stop])
+    return word.syn in ("noun", "adjective", "participle") and is_a_thing and not asks
+
+
+def _is_replaced_in_part(stretch: Stretch) -> bool:
+    """In "fifty dollars to savings, no, sixty", deleting would lose the dollars and the savings."""
+    return bool(stretch.term) and len(stretch.lost) > 1 + len(stretch.replacement) and not _starts_alike(stretch)
+
+
+def _has_an_unclear_extent(stretch: Stretch) -> bool:
+    return max(stretch.doubt_before, stretch.doubt_after) > _UNCLEAR
+
+
+def _is_corrected(stretch: Stretch) -> bool:
+    if not stretch.term:
+        return False
+    return _starts_alike(stretch) or all(
+        any(_are_alike(old, new) for new in stretch.replacement) for old in stretch.lost
+    )
+
+
+def _starts_alike(stretch: Stretch) -> bool:
+    return any(
+        word.key == stretch.slip[0].key or word.sem == stretch.slip[0].sem == "question"
+        for word in stretch.following[:1]
+    )
+
+
+def _are_alike(old: Said, new: Said) -> bool:
+    return old.syn == new.syn or (old.sem == new.sem != "nil") or (old.role == new.role != "misc" and has_content(new))
+
+
+def _is_unfinished(stretch: Stretch) -> bool:
+    last = stretch.slip[-1]
+    is_broken = last.shape.dash or last.shape.broken or any(word.noise == "fragment" for word in stretch.words)
+    return (
+        is_broken or last.syn in ("determiner", "preposition", "conjunction", "other") or last.sem in ("aux", "state")
+    )

@@ -1,0 +1,77 @@
+"""Parts of fluent sentences. Slips and their look-alikes are made of the same ones, and differ only in form."""
+
+from collections import defaultdict
+from itertools import groupby
+from random import Random
+
+from screen.corpora.sentences import Sentence, Token, keys
+from screen.training.vocabulary import Vocabulary
+from screen_modules.spelling import split
+
+SHORT_SENTENCE = 12
+
+Span = tuple[int, int]
+
+
+class Pieces:
+    def __init__(self, fluent: list[Sentence], vocabulary: Vocabulary, random: Random) -> None:
+        self._random = random
+        self._values: dict[str | None, list[Sentence]] = defaultdict(list)
+        self._by_opening: dict[tuple[str, ...], list[Sentence]] = defaultdict(list)
+        self._noun_phrases: list[Sentence] = []
+        self._short = [sentence for sentence in fluent if 1 < len(sentence) <= SHORT_SENTENCE]
+        for sentence in fluent:
+            for start, end in value_spans(sentence):
+                self._values[sentence[start].value].append(sentence[start:end])
+            for is_nominal, group in groupby(sentence, vocabulary.is_nominal):
+                if is_nominal and len(words := list(group)) <= 3 and vocabulary.is_common_noun(words[-1]):
+                    self._noun_phrases.append(words)
+        for sentence in self._short:
+            for length in (1, 2):
+                self._by_opening[tuple(keys(sentence[:length]))].append(sentence)
+
+    def short_sentence(self) -> Sentence:
+        return self._random.choice(self._short or [[Token("Go"), Token("on.")]])
+
+    def opening_with(self, words: Sentence) -> Sentence:
+        """A short sentence that opens with this word or these two, or nothing."""
+        return self._random.choice(self._by_opening.get(tuple(keys(words))) or [[]])
+
+    def noun_phrase(self) -> Sentence:
+        """With no article."""
+        return [Token(split(token.text)[1]) for token in self._random.choice(self._noun_phrases or [[Token("more")]])]
+
+    def value_of_kind(self, kind: str | None) -> list[str]:
+        value = self._random.choice(self._values.get(kind) or [[]])
+        return [word for token in value if (word := split(token.text)[1])]
+
+    def other_value(self, value: Sentence) -> Sentence:
+        """Another of its kind with no punctuation, or nothing if none is found."""
+        for _ in range(4):
+            other = [Token(word, *value[0][1:5], value=value[0].value) for word in self.value_of_kind(value[0].value)]
+            if keys(other) != keys(value):
+                return other
+        return []
+
+    def varied(self, sentence: Sentence, count: int = 1) -> Sentence:
+        """With so many of its values exchanged, or nothing if none can be."""
+        spans, varied = value_spans(sentence), list(sentence)
+        for start, end in sorted(self._random.sample(spans, min(count, len(spans))), reverse=True):
+            if other := self.other_value(sentence[start:end]):
+                varied[start:end] = ending_with(other, final_mark(sentence[start:end]))
+        return varied if keys(varied) != keys(sentence) else []
+
+
+def value_spans(sentence: Sentence) -> list[Span]:
+    runs = (list(run) for value, run in groupby(range(len(sentence)), lambda at: sentence[at].value) if value)
+    return [(run[0], run[-1] + 1) for run in runs]
+
+
+def final_mark(words: Sentence) -> str:
+    return split(words[-1].text)[2]
+
+
+def ending_with(words: Sentence, mark: str) -> Sentence:
+    """With this punctuation after the last word, in place of its own."""
+    before, word, _ = split(words[-1].text) if words else ("", "", "")
+    return [*words[:-1], words[-1]._replace(text=before + word + mark)] if word else words
