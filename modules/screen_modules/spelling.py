@@ -9,10 +9,10 @@ PAUSE_KEY = "<pause>"
 PAUSES = frozenset("· ... … (.) <sil> [sil] <pause> [pause] (pause)".split()) | frozenset(
     "[blank_audio] [silence] (silence) <silence> [no_speech] <|nospeech|>".split()  # recognizers' tags
 )
-HOMOGRAPHS = frozenset("um uh er err mm ah eh hm hmm".split())
+HOMOGRAPHS = frozenset("um uh er mm ah eh hm hmm".split())
 """Fillers that can also be a unit, a name, a foreign word or a part of an answer. The others are no words at all."""
 
-_FILLER = re.compile(r"u+h+|u+h*m+|e+r+m+|er+|e+h+m*|e+mmm+|ee+mm+|e+u+h+|a+h+m*|h+m+|mm+|ээ+м*|э+мм+")
+_FILLER = re.compile(r"u+h+|u+h*m+|e+r+m+|er|errr+|e+h+m*|e+mmm+|ee+mm+|e+u+h+|a+h+m*|h+m+|mm+|ээ+м*|э+мм+")
 _PARTS = re.compile(r"([\W_]*)(.*[^\W_])(.*)", re.DOTALL)
 _BRACKETED_LETTERS = re.compile(r"\[[a-z]{1,2}\]\W*")
 _DOT_AFTER_LETTER = re.compile(r"(?<=[a-z])\.")

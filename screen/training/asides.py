@@ -7,7 +7,7 @@ from screen_modules.spelling import spell, split
 
 ASIDE = Token("", "interjection", "nil", "interjection-group", "misc", True, None, "none", "noise")
 
-_FILLERS = ["uh"] * 6 + ["um"] * 6 + ["umm", "uhh", "er", "er", "err", "erm", "ah", "eh", "hmm", "mm", "[eh]", "[mm]"]
+_FILLERS = ["uh"] * 6 + ["um"] * 6 + ["umm", "uhh", "er", "er", "erm", "ah", "eh", "hmm", "mm", "[eh]", "[mm]"]
 _PAUSES = ["·", "·", "...", "<sil>"]
 _OPENING_MARKERS = ["well", "well", "so", "you know", "like", "anyway", "basically", "i mean"]
 _MARKERS_WITHIN = ["you know", "you know", "like", "like", "basically"]

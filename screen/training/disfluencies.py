@@ -36,7 +36,7 @@ class Disfluencies:
         """The sentence with one slip and its repair."""
         stumbles = self.stumbles
         shares: dict[Stumble, float] = {
-            stumbles.repetition: 6,
+            stumbles.repetition: 7.5,
             stumbles.wrong_turn: 1.8,
             stumbles.fragment: 3,
             stumbles.omission: 1,

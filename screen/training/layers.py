@@ -89,12 +89,13 @@ class Hindsight(nn.Module):
         )
         if self.equalities is not None:
             pairs = pairs + self.equalities(equalities)
-        pairs = pairs.relu()
         length = hidden.shape[1]
-        exists = torch.arange(length)[:, None] > torch.arange(self.reach)
+        exists = (torch.arange(length)[:, None] > torch.arange(self.reach))[..., None]
+        both = functional.linear(pairs.relu(), torch.cat([self.evidence.weight, self.onward.weight])) * exists
         # Evidence that a repair starts at some word also bears on the words from there onward.
-        onward = (self.onward(pairs).float() * exists[..., None]).flip(2).cumsum(2).flip(2) / self.reach
-        given = functional.pad((self.evidence(pairs) + onward) * present[..., None, None], (0, 0, 0, 0, 0, self.reach))
+        spread = torch.stack([torch.eye(self.reach), torch.ones(self.reach, self.reach).triu() / self.reach], -1)
+        evidence = (spread.flatten(1) @ both.unflatten(-1, (2, -1)).flatten(2, 3)).float()
+        given = functional.pad(evidence * present[..., None, None], (0, 0, 0, 0, 0, self.reach))
         distance = torch.arange(self.reach)
         received = given[:, torch.arange(length)[:, None] + distance + 1, distance]
         return torch.cat([self.own(hidden).float()[:, :, None], received], 2).cumsum(2)

@@ -33,11 +33,11 @@ class LookAlikes:
             self._contrast: 1,
             self._parallel_clauses: 6,
             self._same_opening: 2,
-            self._taken_up: 1.2,
+            self._taken_up: 2,
             self._afterthought: 3,
             self._late_correction: 1.5,
             self._echo: 2,
-            self._name: 0.8,
+            self._name: 1.5,
             self._dictation: 1,
         }
         return self._random.choices(list(shares), list(shares.values()))[0](sentence)
@@ -164,9 +164,13 @@ class LookAlikes:
         return [*sentence[:target], Token(before + words[source] + after), *sentence[target + 1 :]]
 
     def _name(self, sentence: Sentence) -> Sentence:
-        """A rare name gets initials, or consists of one word twice."""
+        """A rare name gets initials, or a name comes twice, as that of a town and its state may."""
         words = keys(sentence)
         names = [at for at in range(1, len(words)) if sentence[at].text.istitle() and self._words.is_rare(words[at])]
+        places = [(start, end) for start, end in value_spans(sentence) if sentence[start].basic_sem == "location"]
+        if places and places[0][1] - places[0][0] == 2:
+            start, end = places[0]
+            return sentence[:start] + ending_with(sentence[start:end], ",") + sentence[start:]
         if not names:
             return sentence
         at = self._random.choice(names)

@@ -49,7 +49,7 @@ def repair_loss(scores: Tensor, batch: Batch) -> Tensor:
     repairs = hindsight_loss(scores, {"repair": REPAIRS}, batch, batch.present * (1 - _TRUST_IN_TEACHER * taught))
     markers = hindsight_loss(scores[..., _UNITS["marker"]], {"marker": NO_YES}, batch, batch.present)
     fillers = hindsight_loss(scores[..., _UNITS["filler"]], {"filler": NO_YES}, batch, batch.present)
-    return repairs + 0.2 * markers + fillers + _TRUST_IN_TEACHER * imitation / batch.present.sum()
+    return repairs + 0.2 * markers + 2 * fillers + _TRUST_IN_TEACHER * imitation / batch.present.sum()
 
 
 def prediction_loss(predicted: Tensor, embedding: Tensor, present: Tensor, noise: int = 64) -> Tensor:

@@ -26,7 +26,6 @@ class Pieces:
             for is_nominal, group in groupby(sentence, vocabulary.is_nominal):
                 if is_nominal and len(words := list(group)) <= 3 and vocabulary.is_common_noun(words[-1]):
                     self._noun_phrases.append(words)
-        for sentence in self._short:
             for length in (1, 2):
                 self._by_opening[tuple(keys(sentence[:length]))].append(sentence)
 
@@ -34,7 +33,7 @@ class Pieces:
         return self._random.choice(self._short or [[Token("Go"), Token("on.")]])
 
     def opening_with(self, words: Sentence) -> Sentence:
-        """A short sentence that opens with this word or these two, or nothing."""
+        """A sentence that opens with this word or these two, or nothing."""
         return self._random.choice(self._by_opening.get(tuple(keys(words))) or [[]])
 
     def noun_phrase(self) -> Sentence:

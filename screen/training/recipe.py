@@ -76,14 +76,14 @@ _CATEGORIES = replace(
 _FRAMES = replace(_LABELLED, labelled_talk=0.5, idioms=1000, chat=4000, stumbling=0.2)
 _REPAIRS = Mix(
     labelled_talk=0.8, talk=0.6, treebanks=0.3, slotted=0.2, requests=1.2, prose=0.45, examples=0.2, corrections=2.5,
-    templates=9000, inquiries=1000, chat=6000, look_alikes=22_000, idioms=6000, homographs=3000,
+    templates=9000, inquiries=1000, chat=6000, look_alikes=22_000, idioms=6000, homographs=4500,
     repaired=0.45, stumbling=0.15,
 )  # fmt: skip
 _OPEN = {
-    "categories": Stage("categories", 9, _CATEGORIES),
-    "frames": Stage("frames", 6, _FRAMES),
-    "repairs": Stage("repairs", 9, _REPAIRS, taught=True),
+    "categories": Stage("categories", 8, _CATEGORIES),
+    "repairs": Stage("repairs", 8, _REPAIRS, taught=True),
     "hard-cases": Stage("repairs", 6, replace(_REPAIRS, hard=1), 1.5e-3, taught=True),
+    "frames": Stage("frames", 6, _FRAMES),
 }
 _SWITCHBOARD = Stage("repairs", 6, Mix(switchboard=1, stumbling=0.04), 1.5e-3)
 

@@ -69,7 +69,7 @@ class Stumbles:
         between = self._between()
         if len(words) == 1 and (repeated[0].basic_sem == "location" or self._words.may_be_a_name(words[0])):
             between = self._asides.filler()
-        again = self._asides.taken_back(repeated, between) * self._random.choice([1] * 16 + [2, 2, 2, 3])
+        again = self._asides.taken_back(repeated, between) * self._random.choice([1] * 32 + [2] * 6 + [3, 3, 4, 6])
         return sentence[:at] + again + sentence[at:]
 
     def omission(self, sentence: Sentence, at: int) -> Sentence:

@@ -17,7 +17,7 @@ _BITS: dict[str | None, int] = {category: 1 << bit for bit, category in enumerat
 _SEMANTIC = sum(_BITS[category] for category in BASIC_SEM)
 _FUNCTION_WORD = sum(_BITS[name] for name in ("preposition", "pronoun", "determiner", "conjunction", "aux"))
 _NOMINAL = _BITS["noun"] | _BITS["adjective"]
-_NO_VALUE = _BITS["interjection"] | _BITS["negation"]
+_NO_VALUE = _BITS["interjection"] | _BITS["negation"] | _BITS["question"]
 _MIN_COUNT = 3
 _RARE_COUNT = 5
 _WORDS_COUNTED = 4_000_000
@@ -90,7 +90,7 @@ class Vocabulary:
             return "numeral"
         if not bits:
             return "unknown" if len(key) > 3 and key.isalpha() else None
-        content = bits & (_NOMINAL | _BITS["verb"]) and not bits & (_FUNCTION_WORD | _NO_VALUE)
+        content = bits & (_NOMINAL | _BITS["verb"] | _BITS["adverb"]) and not bits & (_FUNCTION_WORD | _NO_VALUE)
         return f"word-{bits}" if content else None
 
     def _bits(self, key: str) -> int:

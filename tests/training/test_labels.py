@@ -6,13 +6,16 @@ from random import Random
 
 import pytest
 
-from screen.corpora import conllu, disfl_qa, slots, swda
+from screen.corpora import ami, conllu, disfl_qa, primock, rev, slots, swda
 from screen.corpora.collection import read_corpora
 from screen.corpora.pairs import aligned
-from screen.corpora.sentences import keys, unlabelled
+from screen.corpora.sentences import heard_in_talk, keys, unlabelled
+from screen.training.curriculum import Curriculum
 from screen.training.disfluencies import Disfluencies
+from screen.training.labelling import with_doubts
 from screen.training.own_data import read_own
-from screen.training.templates import CHAT, LOOK_ALIKES, REQUESTS, Templates
+from screen.training.recipe import Mix
+from screen.training.templates import CHAT, INQUIRIES, LOOK_ALIKES, REQUESTS, Templates
 from screen.training.vocabulary import build_vocabulary
 from screen_modules.categories import ABSTRACT_SEM
 from tests.support.cluster import ROOT, assert_one_line_error, run
@@ -52,20 +55,43 @@ def test_a_tree_becomes_flat_labels(data, wordnet):
 
 
 def test_dependencies_become_flat_labels(data, wordnet):
-    sentence = next(conllu.read_gum(data / "gum.tar.xz", wordnet))
+    sentence = next(conllu.read_gum(data / "gum.tar.xz", wordnet, ["news"]))
     assert slots_of(sentence) == "[agent] She [action] cut [object] the ropes [instrument] with a knife."
     assert [token.abstract_syn for token in sentence[3:5]] == ["noun-group", "prepositional-group"]
 
 
 def test_a_slot_takes_in_its_preposition(data):
-    assert (
-        slots_of(next(slots.read_atis(data / "atis.tar.xz", "train")))
-        == "flights [loc-from] from oslo [time-from] after noon"
-    )
+    assert slots_of(next(slots.read_table(data / "domains/snips-train.tsv"))) == "is it cold [loc-at] in new york"
+    assert slots_of(next(slots.read_table(data / "domains/restaurants-train.tsv"))) == "[time-at] Monday suits all 4."
     assert list(map(slots_of, slots.read_sgd(data / "sgd/train.jsonl.gz"))) == [
         "Go [loc-to] to Oslo, Norway.",
         "Thanks!",
     ]
+
+
+def test_a_meeting_has_its_repairs_and_pauses_but_not_the_annotators_grammar_lessons(data):
+    marked, unmarked = ami.read(data / "ami.tar.xz")
+    assert list(map(edits_of, marked)) == ["We~r need—~r sorry~e we want a uh~n TV.", "They is sm-~n small."]
+    assert [token.pause for token in marked[0][1:4]] == [0.25, 1.25, 0.25]
+    assert list(map(edits_of, unmarked)) == ["They they sold it."]
+
+
+def test_an_edited_transcript_shows_the_repairs_but_not_the_markers_that_it_drops(data):
+    marked, unmarked = rev.read(data / "rev.tar.xz")
+    assert set(map(edits_of, marked)) == {"So we,~r we wanted to drive to Oslo.", "It was, you know, um,~n a long way."}
+    assert list(map(edits_of, unmarked)) == ["Sales of, of rope rose."]
+
+
+def test_a_consultation_loses_its_tags(data):
+    assert list(map(edits_of, primock.read(data / "primock57.tar.xz"))) == ["Um,~n it hurts.", "A lot."]
+
+
+def test_a_teachers_doubts_become_a_slip_and_its_editing_term():
+    sentence = list(map(heard_in_talk, "it fell, uh, I mean rose, sorry to say".split()))
+    assert (
+        edits_of(with_doubts(sentence, iter([0.1, 0.9, *[0.2] * 7])))
+        == "it fell,~r uh,~n I~e mean~e rose, sorry to say"
+    )
 
 
 def test_a_corrected_question_is_aligned_with_its_fluent_form(data):
@@ -86,12 +112,15 @@ def test_a_pair_is_aligned_with_the_fewest_and_earliest_cuts(said, meant, edits)
     assert (sentence and edits_of(sentence)) == edits
 
 
+def words_of(corpora):
+    return {word for corpus in corpora.commercial for sentence in corpus for word in keys(sentence)}
+
+
 def test_the_open_recipe_never_opens_a_corpus_that_forbids_commercial_use(data, wordnet, tmp_path):
     shutil.copytree(data, tmp_path / "data", ignore=shutil.ignore_patterns("swda.zip", "*atis*", "swbd*"))
-    corpora = read_corpora(tmp_path / "data", wordnet, [], commercial=True)
-    words = {word for corpus in corpora.all for sentence in corpus for word in keys(sentence)}
-    assert "she" in words
-    assert "they" not in words
+    words = words_of(read_corpora(tmp_path / "data", wordnet, []))
+    assert {"she", "someone", "cough", "inches", "sales"} <= words
+    assert "dragons" not in words
 
 
 @pytest.mark.parametrize(
@@ -126,17 +155,33 @@ def test_a_stored_table_of_format_1_opens():
     assert slots_of(sentence[-2:]) == "[loc-to] to Denver"
 
 
-def test_no_evaluation_sentence_is_trained_on(data, wordnet):
-    corpora = read_corpora(data, wordnet, [unlabelled("Play some music!")])
-    words = {word for corpus in corpora.all for sentence in corpus for word in keys(sentence)}
-    assert {"oslo", "list"} <= words
-    assert not {"bergen", "music"} & words
+def test_the_evaluation_parts_are_left_out_with_no_option(data, wordnet):
+    corpora = read_corpora(data, wordnet, [], switchboard=True)
+    assert not {"secret", "posters", "he"} & words_of(corpora)
+    assert {word for sentence in corpora.switchboard for word in keys(sentence)} & {"narvik", "bergen"} == {"narvik"}
+    assert unlabelled("I need a flight to Boston uh I mean to Denver") in corpora.held_out
+
+
+def test_ones_own_evaluation_sentences_are_left_out_too(data, wordnet):
+    assert "harp" in words_of(read_corpora(data, wordnet, []))
+    assert "harp" not in words_of(read_corpora(data, wordnet, [unlabelled("Play some harp music!")]))
+
+
+def test_look_alikes_and_homographs_have_nothing_to_delete(data, wordnet):
+    corpora = read_corpora(data, wordnet, [])
+    vocabulary = build_vocabulary((sentence for corpus in corpora.commercial for sentence in corpus), wordnet, [])
+    turns = Curriculum(corpora, vocabulary, Random(1)).epoch(Mix(look_alikes=500, homographs=100))
+    tokens = [token for turn in turns for token in turn]
+    assert all(token.text for token in tokens)
+    assert {"no", "not", "sorry", "mm", "huh"} <= set(keys(token for token in tokens if token.edit == "kept"))
+    # What does go is the stutter that a few of them open with.
+    assert sum(token.edit == "reparandum" for token in tokens) < len(tokens) / 40
 
 
 def test_a_generated_disfluency_deletes_back_to_its_sentence(wordnet):
     random = Random(1)
     templates = Templates(random, {})
-    fluent = [templates.sentence(template) for template in (REQUESTS + LOOK_ALIKES + CHAT) * 10]
+    fluent = [templates.sentence(template) for template in (REQUESTS + INQUIRIES + LOOK_ALIKES + CHAT) * 10]
     assert {token.role for sentence in fluent for token in sentence} == {*ABSTRACT_SEM, None}
     assert not any(set("[]{}|") & set(token.text) for sentence in fluent for token in sentence)
     disfluencies = Disfluencies(fluent, [], build_vocabulary(fluent, wordnet, []), random)
@@ -144,7 +189,9 @@ def test_a_generated_disfluency_deletes_back_to_its_sentence(wordnet):
         disfluencies.asides.hesitant(disfluencies.stumbles.spontaneous(disfluencies.repaired(sentence)))
         for sentence in fluent
     ]
-    assert [keys(token for token in one if token.edit == "kept") for one in said] == list(map(keys, fluent))
+    for one, sentence in zip(said, fluent, strict=True):
+        # A sentence that is taken back may have another before it, which stays.
+        assert keys(token for token in one if token.edit == "kept")[-len(sentence) :] == keys(sentence)
     assert sum(any(token.edit == "reparandum" for token in one) for one in said) > len(said) / 2
 
 
@@ -156,6 +203,7 @@ def test_evaluate_scores_the_corporas_test_parts(data, wordnet_folder):
     assert all(by_set[name]["basic_syn"] > 0.8 for name in ("swda-test", "streusle-test", "propbank-test"))
     assert by_set["propbank-test-roles"]["roles_f1"] == by_set["swbd-timed-test"]["edits_f1"] == 1
     assert by_set["swbd-timed-test"]["words"] == 6
+    assert (by_set["newsgroups"]["words"], by_set["newsgroups-bare"]["lost_in_10000"]) == (7, 0)
     table3 = {figures["model"]: figures for figures in scored if figures["set"] == "table-3"}
     assert list(table3) == ["published", "paper-37", "paper", "default"]
     assert table3["published"]["ABS-SEM-CAT"] == 0.77

@@ -1,5 +1,7 @@
 """Training itself, and that NumPy computes what PyTorch learned."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -14,12 +16,13 @@ from screen.corpora.sentences import Token
 from screen.training.batches import batches, repair_labels
 from screen.training.losses import activations
 from screen.training.recipe import RECIPES, Mix, Recipe, Stage
-from screen.training.trainer import Run, Trainer
+from screen.training.runs import Run
+from screen.training.trainer import Trainer
 from screen.turns import Turn
 from screen_modules.arrays import rows_of
 from screen_modules.categories import OUTPUTS
 from screen_modules.spelling import spell
-from tests.support.cluster import assert_one_line_error, run
+from tests.support.cluster import ROOT, assert_one_line_error, run
 from tests.support.speech import monologue
 
 pytestmark = pytest.mark.timeout(600)
@@ -36,7 +39,7 @@ def encoder(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("recipe", ["default", "paper"])
+@pytest.mark.parametrize("recipe", ["open", "paper"])
 def test_numpy_and_pytorch_agree_in_every_part(data, wordnet, encoder, recipe):
     trainer = Trainer.anew(read_corpora(data, wordnet, []), wordnet, str(encoder), RECIPES[recipe], seed=1)
     networks = trainer.networks.requires_grad_(False)
@@ -59,10 +62,10 @@ def test_numpy_and_pytorch_agree_in_every_part(data, wordnet, encoder, recipe):
         "subclause": (networks.subclause(batch, said)[:, :, -1], answer.clauses.activations),
         "case_frame": (networks.case_frame(batch, said)[:, :, -1], answer.slots.activations),
     }
-    if recipe == "default":
+    if recipe == "open":
         compared["correction"] = networks.correction(batch, said)[0][:, :, -1], answer.corrections.activations
     for part, (scores, computed) in compared.items():
-        outputs = {name: answers for name, answers in OUTPUTS[part].items() if name != "marker"}
+        outputs = {name: answers for name, answers in OUTPUTS[part].items() if name not in ("marker", "filler")}
         expected = activations(scores, outputs)[0].numpy()
         np.testing.assert_allclose(rows_of([computed], expected.shape[1]), expected, atol=1e-4, err_msg=part)
 
@@ -81,9 +84,10 @@ def test_a_reparandum_that_is_said_again_is_a_repetition():
 
 
 def test_training_learns_its_corpus_from_a_teacher_and_resumes_to_the_same_model(data, wordnet, encoder, tmp_path):
-    mix = Mix(conversations=1, trees=20, treebanks=1, atis=1, templates=10, chat=5, repaired=0.3, stumbling=0.1)
+    mix = Mix(labelled_talk=1, talk=5, treebanks=1, slotted=10, templates=10, chat=5, repaired=0.3, stumbling=0.1)
     stages = {name: Stage(name, 25, mix, taught=name == "repairs") for name in ("categories", "repairs", "frames")}
-    recipe, corpora, reported = Recipe(stages), read_corpora(data, wordnet, []), []
+    stages["hard"] = Stage("repairs", 2, replace(mix, hard=1), 1e-4)
+    recipe, corpora, reported = Recipe("test", stages), read_corpora(data, wordnet, []), []
 
     def trained(folder, stop_at=None):
         def report(stage, done, loss):
@@ -105,7 +109,7 @@ def test_training_learns_its_corpus_from_a_teacher_and_resumes_to_the_same_model
         trained("broken", stop_at="repairs")
     reported.clear()
     assert trained("broken").to_bytes() == model.to_bytes()
-    assert set(reported) == {"repairs", "frames"}
+    assert set(reported) == {"repairs", "frames", "hard"}
     (tmp_path / "broken/categories.pt").write_text("something else")
     with pytest.raises(screen.InputError, match=r"categories\.pt: damaged"):
         trained("broken")
@@ -114,17 +118,32 @@ def test_training_learns_its_corpus_from_a_teacher_and_resumes_to_the_same_model
 def test_the_command_trains_a_recipe_and_overwrites_nothing(data, wordnet_folder, tmp_path):
     command = ["train", "--data", data, "--wordnet", wordnet_folder, "--recipe", "paper", "--epochs", 2]
     assert "repairs: 100%" in run(*command, cwd=tmp_path).stderr
-    assert screen.Analyzer(tmp_path / "model.npz").model.header.architecture == "paper"
+    header = screen.Analyzer(tmp_path / "model.npz").model.header
+    assert (header.architecture, header.provenance.recipe, header.provenance.seed) == ("paper", "paper --epochs 2", 1)
     assert_one_line_error(run(*command, cwd=tmp_path), "exists already")
 
 
-def test_pairs_teach_a_new_editing_term_and_the_old_ones_stay(tmp_path):
+@pytest.mark.parametrize(("recipe", "is_commercial"), [("open", True), ("research", False)])
+def test_one_command_trains_from_nothing_and_records_the_terms(
+    data, wordnet_folder, encoder, tmp_path, recipe, is_commercial
+):
+    options = ["--data", data, "--wordnet", wordnet_folder, "--encoder", encoder, "--teacher", encoder, "--epochs", 1]
+    stages = ["--stage", "switchboard"] if recipe == "research" else []
+    done = run("train", "--recipe", recipe, *stages, *options, cwd=tmp_path, timeout=500)
+    assert done.returncode == 0, done.stderr
+    licences = [source.licence for source in screen.Analyzer(tmp_path / "model.npz").model.header.provenance.sources]
+    assert "CC BY-SA 4.0" in licences
+    assert ("CC BY-NC-SA 3.0" not in licences) == is_commercial
+
+
+@pytest.mark.parametrize("base", ["default", ROOT / "tests/stored/format-1-open.npz"])
+def test_pairs_teach_a_new_editing_term_and_the_old_ones_stay(tmp_path, base):
     def said(wrong, right):
         return f"climb to level {wrong} negative level {right}"
 
     pairs = [f"{said(level, level + 20)},climb to level {level + 20}" for level in range(100, 400, 10)]
     (tmp_path / "pairs.csv").write_text("\n".join(["text,clean", *pairs]))
-    done = run("train", "pairs.csv", "--from-model", "default", "--epochs", 3, cwd=tmp_path, timeout=400)
+    done = run("train", "pairs.csv", "--from-model", base, "--epochs", 3, cwd=tmp_path, timeout=400)
     assert done.returncode == 0, done.stderr
     own = screen.Analyzer(tmp_path / "model.npz")
     assert (screen.clean(said(75, 85)), own.clean(said(75, 85))) == (said(75, 85), "climb to level 85")
@@ -132,4 +151,4 @@ def test_pairs_teach_a_new_editing_term_and_the_old_ones_stay(tmp_path):
 
 
 def test_a_missing_corpus_is_named(wordnet_folder, tmp_path):
-    assert_one_line_error(run("train", "--data", tmp_path, "--wordnet", wordnet_folder, cwd=tmp_path), "atis.tar.xz")
+    assert_one_line_error(run("train", "--data", tmp_path, "--wordnet", wordnet_folder, cwd=tmp_path), "dev.json.gz")

@@ -9,6 +9,7 @@ import numpy as np
 from screen_modules.arrays import Floats
 from screen_modules.categories import OUTPUTS, REPAIRS, Reason, units
 from screen_modules.correction.pauses import may_be_a_word
+from screen_modules.correction.repairs import Findings
 from screen_modules.correction.rules import rules
 from screen_modules.correction.said import Said
 from screen_modules.correction.stretches import Stretch
@@ -31,8 +32,9 @@ class Window(NamedTuple):
     said: Sequence[Said]
     first: int
     """The position of the first of them."""
-    by_delay: Floats
-    """For each of the last ones, its activations after 0, 1, 2 and more further words."""
+    findings: Findings
+    rows: slice
+    """Those of the last ones among the findings."""
     meant: list[float]
     """For the word before those and for each of them, how likely it is meant, by all the evidence so far."""
     may_be_foreign: bool
@@ -47,12 +49,13 @@ class Judge:
 
     def __call__(self, window: Window, settled: list[Ruling]) -> list[Ruling]:
         """The rulings on the words that can still change. Those that are `settled` began before them, and stand."""
-        said, first, by_delay, meant, _ = window
-        start = len(said) - len(by_delay)
+        said, first, findings, rows, meant, _ = window
+        activations = findings.activations[rows]
+        start = len(said) - len(activations)
         least = 1 - self._threshold
         suspects = [row for row, word in enumerate(said[start:]) if word.noise or meant[row + 1] < least]
         if self._drop_markers:
-            suspects = sorted({*suspects, *np.flatnonzero(by_delay[:, -1, MARKER] > _LIKELY_MARKER).tolist()})
+            suspects = sorted({*suspects, *np.flatnonzero(activations[:, MARKER] > _LIKELY_MARKER).tolist()})
         rulings = []
         repair = next((one for one in reversed(settled) if one.module in ("WORD-ERROR?", "PHRASE-ERROR?")), None)
         free_from = repair.stop - first if repair else 0
@@ -63,14 +66,16 @@ class Judge:
             if at >= free_from and meant[row + 1] < least and said[at].noise != "pause" and not is_structure:
                 rulings.append(self._on_a_repair(window, known, at, row))
                 free_from = rulings[-1].stop - first
-            if said[at].noise or (self._drop_markers and by_delay[row, -1, MARKER] > _LIKELY_MARKER):
-                rulings.append(self._on_a_noise(window, known, at, by_delay[row, -1]))
+            if said[at].noise or (self._drop_markers and activations[row, MARKER] > _LIKELY_MARKER):
+                rulings.append(self._on_a_noise(window, known, at, activations[row]))
         return rulings
 
     def _on_a_repair(self, window: Window, known: Sequence[Said], at: int, row: int) -> Ruling:
-        offsets = np.arange(len(known) - at)
-        delays = np.minimum(self._reach - offsets, window.by_delay.shape[1] - 1)
-        activations = window.by_delay[row + offsets, delays, : len(REPAIRS)]
+        rows = slice(window.rows.start + row, window.rows.start + row + len(known) - at)
+        if rows.stop < window.rows.stop:
+            activations = window.findings.as_of(rows.start, rows.stop)
+        else:
+            activations = window.findings.activations[rows, : len(REPAIRS)]
         doubts = (1 - activations[:, _MEANT]).tolist()
         winners = activations[:, 1:].argmax(1).tolist()
         kinds: list[Reason] = [

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screen_modules.arrays import FLOAT, Columns, Floats, Weights, under
-from screen_modules.categories import CATEGORIES, NO_YES, REPAIRS, width
+from screen_modules.categories import CATEGORIES, OUTPUTS, REPAIRS, units, width
 from screen_modules.correction.equality import COMPARED, EQUALITIES, FIRST_CATEGORY_EQUALITY
+from screen_modules.correction.repairs import Findings
 from screen_modules.features import Features
 from screen_modules.model import NEIGHBOUR_REACH, Model
 from screen_modules.networks.layout import Layout
@@ -59,17 +60,22 @@ class NeighbourNetworks:
         # Each holds the activation, whether the words are the same, and how far back the slip starts and ends.
         self._verdicts = {level: self.columns.add(4) for level in LEVELS}
 
-    def __call__(self, sheet: Sheet, words: Floats) -> tuple[Floats, Floats]:
-        """The activations for every word on the sheet, and the new words' equalities."""
+    def __call__(self, sheet: Sheet, words: Floats) -> Findings:
         sheet.copy(words[:, self.features.categories], sheet.new[:, self._categories])
         sheet.copy(words[:, self._lexicon.identity.start], sheet.new[:, self._word])
         sheet.copy(words[:, self._lexicon.noise.start], sheet.new[:, self._is_noise])
-        # The paper knows no discourse markers, so their units stay 0.
-        activations = np.zeros((sheet.layout.new.stop, len(REPAIRS) + len(NO_YES)), FLOAT)
+        # The paper knows no discourse markers, and has no opinion on whether "mm" is a filler.
+        activations = np.zeros((sheet.layout.new.stop, width(OUTPUTS["correction"])), FLOAT)
+        activations[:, units(OUTPUTS["correction"])["filler"]] = 0.5
         equalities = sheet.empty(len(words), NEIGHBOUR_REACH, len(EQUALITIES))
         sheet.do(equalities.fill, 0)
         sheet.do(self._judge, sheet.rows, sheet.layout, activations, equalities)
-        return activations, equalities.reshape(len(words), NEIGHBOUR_REACH * len(EQUALITIES))
+        table, spoken_order = sheet.rows, sheet.layout.ahead[0]
+
+        def as_of(start: int, stop: int) -> Floats:
+            return self._activations(table[spoken_order[start:stop]])
+
+        return Findings(activations, as_of, equalities.reshape(len(words), NEIGHBOUR_REACH * len(EQUALITIES)))
 
     def _judge(self, table: Floats, layout: Layout, activations: Floats, equalities: Floats) -> None:
         for new, all_rows in zip(layout.new_shares, layout.shares, strict=True):

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from screen_modules.arrays import Floats
 from screen_modules.categories import REPAIRS, Reason
 from screen_modules.correction import loops
 from screen_modules.correction.judge import Judge, Window
 from screen_modules.correction.neighbours import NeighbourNetworks
 from screen_modules.correction.pauses import noise_of
 from screen_modules.correction.protection import Protection
-from screen_modules.correction.repairs import RepairNetworks
+from screen_modules.correction.repairs import Findings, RepairNetworks
 from screen_modules.correction.said import Said
 from screen_modules.messages import Categorized, Corrected, Corrections, Ruling
 from screen_modules.model import Model
@@ -52,7 +51,7 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
         self._judge = Judge(model)
         self._protection = Protection(model.controls.protect)
 
-    def _wire(self, sheet: Sheet) -> tuple[Floats, Floats]:
+    def _wire(self, sheet: Sheet) -> Findings:
         return self._repairs(sheet, sheet.words(self._repairs.features.width))
 
     def __call__(
@@ -61,41 +60,44 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
         tapes, edits, words = [state.tape for state in states], [message.path.edit for message in messages], []
         for message in messages:
             words += self._repairs.features.rows(message)
-        tapes, layout, (by_delay, equalities) = self._network(tapes, edits, b"".join(words))
+        tapes, layout, findings = self._network(tapes, edits, b"".join(words))
 
         answers = []
         for state, message, tape, new, rows in zip(
             states, messages, tapes, layout.new_shares, layout.shares, strict=True
         ):
-            after, corrections = self._decide(state, tape, message, by_delay[rows])
+            after, corrections = self._decide(state, tape, message, findings, rows)
             corrected = Corrected(
                 path=message.path,
                 categories=message.categories,
                 corrections=corrections,
-                equalities=equalities[new].tobytes(),
+                equalities=findings.equalities[new].tobytes(),
             )
             answers.append((after, corrected))
         return answers
 
     def _decide(
-        self, state: CorrectionState, tape: Tape, message: Categorized, by_delay: Floats
+        self, state: CorrectionState, tape: Tape, message: Categorized, findings: Findings, rows: slice
     ) -> tuple[CorrectionState, Corrections]:
-        """Decides anew on the last words, of which `by_delay` holds the networks' activations."""
+        """Decides anew on the last words, as far back as the networks reach."""
+        activations = findings.activations[rows]
         first, english = state.first, message.path.english
         unchanged = message.path.start - first
         said, marks = state.said[:unchanged], state.marks[:unchanged]
         self._hear(said, marks, message)
-        start = len(said) - len(by_delay)
-        meant = state.meant[:start] + by_delay[:, -1, 0].tolist()
-        errors = state.errors[:start] + [None] * len(by_delay)
+        start = len(said) - len(activations)
+        meant = state.meant[:start] + activations[:, 0].tolist()
+        errors = state.errors[:start] + [None] * len(activations)
         sureness = meant[start:]
 
         settled = [ruling for ruling in state.rulings if ruling.start < first + start]
         rulings = []
         if english is False:
-            sureness = [1.0] * len(by_delay)
+            sureness = [1.0] * len(activations)
         else:
-            window = Window(said, first, by_delay, meant[start - 1 :] if start else [1.0, *meant], english is None)
+            window = Window(
+                said, first, findings, rows, meant[start - 1 :] if start else [1.0, *meant], english is None
+            )
             rulings = self._judge(window, settled)
             _carry_out([*settled, *rulings], first + start, errors, start, sureness)
             if any(map(_LOOP, said[max(start - 1, 0) :])):
@@ -105,7 +107,7 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
         corrections = Corrections(
             start=first + changed,
             errors=errors[changed:],
-            activations=by_delay[changed - start :, -1, : len(REPAIRS)].tobytes(),
+            activations=activations[changed - start :, : len(REPAIRS)].tobytes(),
             sureness=[round(sure * _SURENESS_STEPS) / _SURENESS_STEPS for sure in sureness],
             rulings=[ruling for ruling in rulings if ruling not in state.rulings],
         )

@@ -7,7 +7,7 @@ As in the paper, the categories tell a repair from what looks like one: a phrase
 """
 
 from collections.abc import Callable, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from math import inf
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ _NEVER = inf
 _RETRACTING = {"scratch", "strike", "start"}
 _LONGEST_QUOTATION = 30
 _UNCLEAR = 0.3
+_ANSWERS = {("uh", "huh"), ("uh", "oh"), ("mm", "hmm"), ("mm", "hm"), ("um", "hum"), ("nuh", "uh"), ("ah", "ha")}
 
 
 class Rule(NamedTuple):
@@ -49,6 +50,7 @@ def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
         Rule("protected", is_protected, _NEVER),
         Rule("abbreviation or name", _has_a_filler_in_capitals, _NEVER),
         Rule("another language", is_foreign, _NEVER),
+        Rule("answer", _is_part_of_an_answer, _NEVER),
         Rule("plain filler", _is_a_plain_filler, 1),
         Rule("filler or word", _is_a_filler, 2),
         Rule("first copy of a loop", lambda stretch: may_be_first_copy(stretch.said, stretch.start), _NEVER),
@@ -60,6 +62,8 @@ def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
         Rule("whole clause retracted", _retracts_a_clause, 1),
         Rule("part of a clause retracted", _retracts_a_part, _NEVER),
         Rule("negation", _may_be_a_negation, 30),
+        Rule("begins too late", _begins_too_late, _NEVER),
+        Rule("every copy", _takes_every_copy, _NEVER),
         Rule("nothing lost", lambda stretch: not stretch.lost, 1),
         Rule("too little replaces it", _is_replaced_in_part, _NEVER),
         Rule("unclear extent", _has_an_unclear_extent, 10),
@@ -89,6 +93,13 @@ def _stands_out(said: Sequence[Said], at: int) -> bool:
 
 def _is_a_filler(stretch: Stretch) -> bool:
     return stretch.reasons in (["filler"], ["pause"]) or (stretch.reasons == ["fragment"] and not stretch.slip)
+
+
+def _is_part_of_an_answer(stretch: Stretch) -> bool:
+    pairs = pairwise(stretch.said[max(stretch.start - 1, 0) : stretch.start + 2])
+    return _is_a_filler(stretch) and any(
+        (one.key, other.key) in _ANSWERS and not any(one.shape) for one, other in pairs
+    )
 
 
 def _is_a_plain_filler(stretch: Stretch) -> bool:
@@ -160,9 +171,26 @@ def _may_be_a_negation(stretch: Stretch) -> bool:
     if not _is_a_bare_no(stretch) or not stretch.following:
         return False
     word = stretch.following[0]
+    if stretch.slip[-1:] and stretch.slip[-1].shape.comma and word.syn != "numeral":
+        # Whoever sets a comma before an editing term sets one after it too.
+        return True
     is_a_thing = word.sem not in ("time", "location") and word.text[0].islower()
     asks = any(earlier.sem == "question" for earlier in stretch.said[max(stretch.start - 8, 0) : stretch.stop])
     return word.syn in ("noun", "adjective", "participle") and is_a_thing and not asks
+
+
+def _begins_too_late(stretch: Stretch) -> bool:
+    """Whether the replacement opens with a word of the same kind as the one before the slip, and then repeats the slip."""
+    previous, replacement = stretch.previous, stretch.replacement
+    if not (stretch.term and stretch.slip and previous and len(replacement) > 1) or any(previous.shape):
+        return False
+    repeats_the_slip = replacement[1].key == stretch.slip[0].key != replacement[0].key
+    return repeats_the_slip and previous.syn == replacement[0].syn
+
+
+def _takes_every_copy(stretch: Stretch) -> bool:
+    keys = {word.key for word in stretch.slip}
+    return len(stretch.slip) > 1 and len(keys) == 1 and keys.isdisjoint(word.key for word in stretch.replacement)
 
 
 def _is_replaced_in_part(stretch: Stretch) -> bool:

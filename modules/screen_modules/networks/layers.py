@@ -52,10 +52,15 @@ class Hindsight:
         self._given = columns.add((reach + 1) * outputs)
         """The word's own scores, and then its evidence on each word before it."""
 
-    def __call__(
-        self, sheet: Sheet, hidden: Floats, equalities: Floats | None = None, by_delay: bool = False
-    ) -> Floats:
+    def __call__(self, sheet: Sheet, hidden: Floats, equalities: Floats | None = None) -> Floats:
         """The scores of every word on the sheet, stream by stream."""
+        return self.sums(sheet, self.evidence(sheet, hidden, equalities))
+
+    def sums(self, sheet: Sheet, evidence: Floats) -> Floats:
+        return sheet.dot(self._ones[:, : len(evidence)], evidence.reshape(len(evidence), -1)).reshape(-1, self._outputs)
+
+    def evidence(self, sheet: Sheet, hidden: Floats, equalities: Floats | None = None) -> Floats:
+        """For each distance from 0 on, the evidence on every word from the word that far ahead."""
         size, outputs, count, near = self._size, self._outputs, len(hidden), sheet.layout.near
         projected = self._project(sheet, hidden)
         sheet.copy(projected[:, size:], sheet.new[:, self._earlier.start : self._given.start + outputs])
@@ -72,12 +77,7 @@ class Hindsight:
         given = sheet.rows[:, self._given].reshape(len(sheet.rows), self.reach + 1, outputs)
         sheet.do(np.matmul, self._spread[:near, : 2 * near], evidence, given[sheet.layout.new, 1 : near + 1])
         cells = sheet.join(given[:, : near + 1]).reshape(-1, outputs)
-        received = sheet.take(cells, sheet.layout.ahead * (near + 1) + np.arange(near + 1)[:, None])
-        if by_delay:
-            sums = sheet.empty(received.shape[1], near + 1, outputs)
-            sheet.do(np.cumsum, received.transpose(1, 0, 2), 1, None, sums)
-            return sums
-        return sheet.dot(self._ones[:, : near + 1], received.reshape(near + 1, -1)).reshape(-1, outputs)
+        return sheet.take(cells, sheet.layout.ahead * (near + 1) + np.arange(near + 1)[:, None])
 
 
 class Softmax:
