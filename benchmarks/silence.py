@@ -1,9 +1,9 @@
 """Silences each module in turn, without training again, and scores labelled SETS.
 
-A network's output is replaced by zeros wherever a later network reads it, and a module that decides says "no".
+A network's output is replaced by zeros wherever a later network reads it, and by one fixed answer wherever a rule does.
+A module that decides says "no".
 """
 
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
@@ -17,9 +17,17 @@ from screen.graph.decisions import MODULES
 from screen_modules.categories import CATEGORIES, units, width
 from screen_modules.correction import part as correction
 from screen_modules.correction.equality import EQUALITIES
-from screen_modules.correction.pauses import pause_error
+from screen_modules.correction.pauses import noise_of
+from screen_modules.correction.said import Said
 
 FEATURE_READERS = ("correction.first", "subclause.recurrent", "case_frame.recurrent")
+FIXED_ANSWERS = dict(
+    zip(
+        MODULES["category"],
+        [("syn", "other"), ("sem", "nil"), ("group", "noun-group"), ("role", "misc"), ("opens_phrase", False)],
+        strict=True,
+    )
+)
 PLAUSIBILITIES = ("BAS-SYN-PRE with SYN-SPEECH-ERROR", "BAS-SEM-PRE with SEM-SPEECH-ERROR", "LEX-WORD-PRE")
 
 
@@ -44,25 +52,32 @@ def cuts(model):
         yield name, features(form + width(CATEGORIES) + offset)
     for name, answers in zip(MODULES["category"], units(CATEGORIES).values(), strict=True):
         yield name, features(slice(form + answers.start, form + answers.stop))
+    yield "all five categories", features(slice(form, form + width(CATEGORIES)))
     for name in (name for name in EQUALITIES if name.endswith("?")):
         yield name, equalities(model, name)
     yield "WORD-ERROR?", [("correction.hindsight.own.bias", np.s_[1:3], -100)]
-    yield "PHRASE-ERROR?", [("correction.hindsight.own.bias", np.s_[3:], -100)]
+    yield "PHRASE-ERROR?", [("correction.hindsight.own.bias", np.s_[3:6], -100)]
 
 
 def without(*noises):
     def deaf(*arguments):
-        return None if (noise := pause_error(*arguments)) in noises else noise
+        return None if (noise := noise_of(*arguments)) in noises else noise
 
-    return patch.object(correction, "pause_error", deaf)
+    return patch.object(correction, "noise_of", deaf)
+
+
+def unknown_to_the_rules(name):
+    fixed = dict(answer for module, answer in FIXED_ANSWERS.items() if name in (module, "all five categories"))
+    return patch.object(correction, "Said", lambda *fields: Said(*fields)._replace(**fixed))
 
 
 @click.command(help=__doc__)
 @click.argument("sets", nargs=-1, required=True, type=Path)
-def main(sets):
-    model, rows = screen.Analyzer().model, [evaluation.read_set(path) for path in sets]
+@click.option("--model", default="default")
+def main(sets, model):
+    model, rows = screen.Analyzer(model).model, [evaluation.read_set(path) for path in sets]
     print(f"| silenced | {' | '.join(path.stem for path in sets)} |\n{'| --- ' * (len(sets) + 1)}|")
-    trials = [(name, cut, nullcontext()) for name, cut in cuts(model)]
+    trials = [(name, cut, unknown_to_the_rules(name)) for name, cut in cuts(model)]
     trials += [("INTERJECTION?", [], without("filler")), ("PAUSE-ERROR?", [], without("filler", "pause", "fragment"))]
     for name, cut, context in trials:
         weights = {key: array.copy() for key, array in model.weights.items()}

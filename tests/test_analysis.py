@@ -81,7 +81,7 @@ def test_the_record_has_the_documented_shape():
             "error": "repair",
         },
         **{"basic_syn": "noun", "abstract_syn": "prepositional-group", "basic_sem": "location"},
-        **{"abstract_sem": "loc-to", "phrase_start": False, "role": None},
+        **{"abstract_sem": "loc-to", "phrase_start": False, "role": None, "sureness": 1.0},
     }
     assert record["frames"] == [{"slots": [{"role": "loc-to", "text": "to Denver", "words": [5, 6]}], "errors": []}]
 
@@ -141,13 +141,6 @@ def test_text_in_another_language_is_left_alone(text):
 )
 def test_each_kind_of_slip_is_mended(text, meant):
     assert screen.clean(text) == meant
-
-
-def test_the_open_model_mends_requests_too():
-    assert (
-        screen.Analyzer("open").clean("I I need a flight to Boston, uh, I mean to Denver")
-        == "I need a flight to Denver"
-    )
 
 
 def test_foreign_names_do_not_make_a_request_foreign():

@@ -22,6 +22,8 @@ GERMAN = "wir wir kommen um so um die acht, b-b-bitte"
         (["the the band"], "play the the best of the the band", "play the best of the the band"),
         (["Boston"], "I I fly to Boston today no to Denver", "I fly to Boston today no to Denver"),
         (["Boston"], "in Boston book a table for two no three", "in Boston book a table for three"),
+        (["no"], "a table for two, no, three", "a table for two, no, three"),
+        (["mean"], "to Boston, uh, I mean to Denver", "to Boston, I mean to Denver"),
     ],
 )
 def test_protected_words_stay_and_so_does_a_slip_that_holds_one(protect, text, meant):
@@ -72,6 +74,13 @@ def test_discourse_markers_go_only_when_asked(analyzer, text, without):
     assert screen.Analyzer(drop_markers=True).clean(text) == without
 
 
+def test_the_users_own_fillers_go_and_mark_a_repair_as_any_filler_does(analyzer):
+    text = "Este, I need the, este, the mm report."
+    assert "Este" in analyzer.clean(text)
+    assert screen.Analyzer(fillers=["este", "MM"]).clean(text) == "I need the report."
+    assert run("clean", "--text", text, "--filler", "este", "--filler", "mm").stdout == "I need the report.\n"
+
+
 def test_a_lower_threshold_deletes_more():
     text = " ".join(Random(1).sample(monologue(400), 400))
     kept = [len(screen.Analyzer(threshold=level).clean(text).split()) for level in (0.02, 0.5, 1)]
@@ -118,6 +127,7 @@ async def test_the_graph_obeys_the_same_controls(tmp_path):
         await cluster.joined(*[cluster.start_worker(part.name, *options) for part in screen.GRAPH])
         async with cluster.connect() as client:
             assert await client.analyze(text) == local.analyze(text)
+            assert await client.analyze("to Rome\nno, to Bern") == local.analyze("to Rome\nno, to Bern")
             assert await client.clean(GERMAN, language="de") == GERMAN
 
 
@@ -126,6 +136,7 @@ async def test_the_graph_obeys_the_same_controls(tmp_path):
     [
         (["--threshold", "7"], "threshold"),
         (["--protect", " "], "1 to 8 words"),
+        (["--filler", "you know"], "a filler is one word"),
         (["--language", "42"], "is no language"),
         (["--lexicon", "words.csv"], "line 2: 'station' is none of"),
     ],

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 import screen
 
 SHIPPED = Path(screen.__file__).parent / "models"
+STORED = Path(__file__).parent / "stored"
 
 
 def rewritten(path, change):
@@ -20,6 +22,36 @@ def rewritten(path, change):
 
 def test_a_saved_model_is_the_same_file(analyzer):
     assert analyzer.model.to_bytes() == (SHIPPED / "open.npz").read_bytes()
+
+
+@pytest.mark.parametrize("path", sorted(SHIPPED.rglob("*.npz")), ids=lambda path: path.stem)
+def test_a_shipped_model_names_its_recipe_and_only_sources_that_allow_commercial_use(path):
+    provenance = json.loads(np.load(path)["header"].tobytes())["provenance"]
+    assert (provenance["recipe"], provenance["seed"]) == (path.stem, 1)
+    assert provenance["sources"]
+    credits = (SHIPPED / "CREDITS.md").read_text("utf-8")
+    for source in provenance["sources"]:
+        assert re.match(r"CC BY(-SA)? \d|CC0|MIT|Apache|CDLA|WordNet", source["licence"])
+        assert all(fact in credits for fact in source.values())
+
+
+def test_default_names_the_open_model(analyzer):
+    assert screen.Analyzer("open").model is analyzer.model
+
+
+@pytest.mark.parametrize("name", ["open", "paper"])
+def test_a_model_of_format_1_gives_the_labels_that_its_release_gave(name):
+    recorded = json.loads((STORED / "format-1-labels.json").read_text("utf-8"))[name]
+    found = screen.Analyzer(STORED / f"format-1-{name}.npz").pipe(recorded)
+    fields = ("kept", "basic_syn", "basic_sem", "abstract_syn", "abstract_sem", "role")
+    labels = [[" ".join(str(getattr(word, field)) for field in fields) for word in one.words] for one in found]
+    assert labels == list(recorded.values())
+
+
+def test_a_topic_model_of_format_1_gives_what_its_release_gave():
+    recorded = json.loads((STORED / "format-1-labels.json").read_text("utf-8"))["topics"]
+    found = screen.Filter(STORED / "format-1-topics.npz").plausibilities(recorded)
+    np.testing.assert_allclose(found, list(recorded.values()), atol=1e-3)
 
 
 def test_the_shipped_models_fit_in_30_megabytes():
@@ -44,7 +76,7 @@ def test_a_damaged_file_is_refused(tmp_path, damage):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda arrays, header: header.update(format=2), "format 2 needs a newer"),
+        (lambda arrays, header: header.update(format=3), "format 3 needs a newer"),
         (lambda arrays, header: header.update(horizon=5), "horizon"),
         (lambda arrays, header: header["outputs"]["speech"]["basic_syn"].reverse(), "inventories"),
         (lambda arrays, header: arrays.update(extra=np.array([print], object)), "damaged"),
@@ -59,5 +91,5 @@ def test_a_file_with_wrong_contents_is_refused(tmp_path, change, cause):
 
 
 def test_an_unknown_name_lists_the_shipped_models():
-    with pytest.raises(screen.ModelError, match=r"best: no such model file.*default"):
+    with pytest.raises(screen.ModelError, match=r"best: no such model file.*open"):
         screen.Analyzer("best")

@@ -13,7 +13,7 @@ from screen_modules.arrays import Floats, rows_of
 from screen_modules.categories import BASIC, BOUNDARIES, CATEGORIES, OUTPUTS, REPAIRS, Outputs, units, width
 from screen_modules.correction.equality import EQUALITIES
 from screen_modules.features import SPEECH_FEATURES
-from screen_modules.messages import Categorized, Corrected, Framed, Segmented, Sequenced
+from screen_modules.messages import Categorized, Corrected, Corrections, Framed, Segmented, Sequenced
 from screen_modules.spelling import spell
 
 _CATEGORY_MODULES = dict(
@@ -23,11 +23,20 @@ _EQUALITY_MODULES = {name: index for index, name in enumerate(EQUALITIES) if nam
 MODULES = {
     "speech": ("CON-SEQU-HYPS", "BAS-SYN-PRE", "BAS-SEM-PRE", "LEX-WORD-PRE", "SYN-SPEECH-ERROR", "SEM-SPEECH-ERROR"),
     "category": tuple(_CATEGORY_MODULES.values()),
-    "correction": ("PAUSE?", "INTERJECTION?", *_EQUALITY_MODULES, "PAUSE-ERROR?", "WORD-ERROR?", "PHRASE-ERROR?"),
+    "correction": (
+        "PAUSE?",
+        "INTERJECTION?",
+        *_EQUALITY_MODULES,
+        "PAUSE-ERROR?",
+        "WORD-ERROR?",
+        "PHRASE-ERROR?",
+        "RULES",
+    ),
     "subclause": ("GEN-FRAME?",),
     "case-frame": ("SLOT-FINDING", "VERB-ERROR?", "SLOT-ERROR?"),
     "topic": ("TOPIC",),
 }
+_EVEN = 0.5
 _REMEMBERED_WORDS = 400
 _REMEMBERED_TURNS = 20_000
 
@@ -119,19 +128,34 @@ def _correction(message: Corrected) -> Iterator[Finding]:
     ):
         at, noise = path.start + offset, spell(word).noise
         yield "PAUSE?", at, noise == "pause" or (pause > 0 and f"after {pause:.2f} s"), None
-        yield "INTERJECTION?", at, noise == "filler", None
         behind = equalities[offset * reach :][: min(reach, at)]
         for module, index in _EQUALITY_MODULES.items():
             equal = (behind[:, index] > 0).nonzero()[0]
             strength = float(behind[:, index].max()) if len(behind) else None
             yield module, at, (at - 1 - equal).tolist(), strength
+    yield from _deletions(corrections)
+
+
+def _deletions(corrections: Corrections) -> Iterator[Finding]:
+    """What the networks proposed, and then what the table of rules made of it."""
+    interjections = {ruling.start: ruling for ruling in corrections.rulings if ruling.module == "INTERJECTION?"}
     rows = rows_of([corrections.activations], len(REPAIRS)).tolist()
     for at, (error, row) in enumerate(zip(corrections.errors, rows, strict=True), corrections.start):
-        by_spelling = error in ("pause", "filler", "fragment")
-        of_word, of_phrase = row[1] + row[2], sum(row[3:])
-        yield "PAUSE-ERROR?", at, by_spelling and error, None
-        yield "WORD-ERROR?", at, not by_spelling and of_word >= of_phrase and (error or False), of_word
-        yield "PHRASE-ERROR?", at, not by_spelling and of_word < of_phrase and (error or False), of_phrase
+        if at not in interjections:
+            yield "INTERJECTION?", at, error == "filler", None
+        yield "PAUSE-ERROR?", at, error in ("pause", "filler", "fragment") and error, None
+        unit = REPAIRS[row.index(max(row[1:]))] if row[0] < _EVEN else ""
+        of_a_word, proposed = unit.startswith("word"), unit.removeprefix("word-").removeprefix("phrase-") or False
+        yield "WORD-ERROR?", at, of_a_word and proposed, row[1] + row[2]
+        yield "PHRASE-ERROR?", at, not of_a_word and proposed, sum(row[3:])
+        if error == "loop":
+            yield "RULES", at, "1 goes: loop", None
+    for at, ruling in interjections.items():
+        yield "INTERJECTION?", at, ruling.score >= _EVEN, ruling.score
+    for ruling in corrections.rulings:
+        count = len(ruling.reasons)
+        fate = ("go" if ruling.goes else "stay") if count > 1 else ("goes" if ruling.goes else "stays")
+        yield "RULES", ruling.start, f"{count} {fate}: {ruling.rule}", ruling.score
 
 
 def _subclause(message: Segmented) -> Iterator[Finding]:
