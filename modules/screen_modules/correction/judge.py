@@ -12,7 +12,7 @@ from screen_modules.correction.pauses import may_be_a_word
 from screen_modules.correction.repairs import Findings
 from screen_modules.correction.rules import rules
 from screen_modules.correction.said import Said
-from screen_modules.correction.stretches import Stretch
+from screen_modules.correction.stretches import Stretch, Verdicts, stretch_at
 from screen_modules.messages import Ruling
 from screen_modules.model import Model
 
@@ -64,13 +64,15 @@ class Judge:
             known = said[: at + self._reach + 1]
             is_structure = first + at == 0 and _BULLET.fullmatch(said[at].text)
             if at >= free_from and meant[row + 1] < least and said[at].noise != "pause" and not is_structure:
-                rulings.append(self._on_a_repair(window, known, at, row))
-                free_from = rulings[-1].stop - first
+                repair = self._on_a_repair(window, known, at, row)
+                if repair:
+                    rulings.append(repair)
+                    free_from = repair.stop - first
             if said[at].noise or (self._drop_markers and activations[row, MARKER] > _LIKELY_MARKER):
                 rulings.append(self._on_a_noise(window, known, at, activations[row]))
         return rulings
 
-    def _on_a_repair(self, window: Window, known: Sequence[Said], at: int, row: int) -> Ruling:
+    def _on_a_repair(self, window: Window, known: Sequence[Said], at: int, row: int) -> Ruling | None:
         rows = slice(window.rows.start + row, window.rows.start + row + len(known) - at)
         if rows.stop < window.rows.stop:
             activations = window.findings.as_of(rows.start, rows.stop)
@@ -82,9 +84,9 @@ class Judge:
             "fragment" if word.shape.broken else _REASONS[winner]
             for word, winner in zip(known[at:], winners, strict=True)
         ]
-        stretch = Stretch.opening_at(known, at, doubts, kinds, self._threshold, 1 - window.meant[row])
+        stretch = stretch_at(known, at, Verdicts(doubts, kinds, 1 - window.meant[row]), self._threshold)
         module = "WORD-ERROR?" if REPAIRS[winners[0] + 1].startswith("word") else "PHRASE-ERROR?"
-        return self._ruling(window, module, stretch, self._threshold)
+        return stretch and self._ruling(window, module, stretch, self._threshold)
 
     def _on_a_noise(self, window: Window, known: Sequence[Said], at: int, activations: Floats) -> Ruling:
         word = known[at]

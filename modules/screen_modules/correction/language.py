@@ -37,6 +37,6 @@ class Language:
             return 0
         (row,) = self._lexicon.rows([key])
         if row[self._lexicon.frequency.start] > EVERYDAY:
-            # Short words, such as "in", "me" and "war", belong to many languages.
-            return -5 if len(key) > 3 or key in _ONLY_ENGLISH else -1
+            # Short words, such as "in", "me" and "war", belong to many languages, and longer ones are borrowed.
+            return -5 if key in _ONLY_ENGLISH else -3 if len(key) > 3 else -1
         return 0 if row[self._lexicon.possible].any() else 1 if may_be_a_name else 2

@@ -20,7 +20,6 @@ from screen_modules.model import Model
 from screen_modules.spelling import split
 
 _NEVER = inf
-_RETRACTING = {"scratch", "strike", "start"}
 _LONGEST_QUOTATION = 30
 _UNCLEAR = 0.3
 _ANSWERS = {("uh", "huh"), ("uh", "oh"), ("mm", "hmm"), ("mm", "hm"), ("um", "hum"), ("nuh", "uh"), ("ah", "ha")}
@@ -56,21 +55,22 @@ def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
         Rule("first copy of a loop", lambda stretch: may_be_first_copy(stretch.said, stretch.start), _NEVER),
         Rule("editing term alone", _has_no_slip, _NEVER),
         Rule("dictated", _is_dictated_again, _NEVER),
+        Rule("suspended hyphen", _waits_for_a_compound, _NEVER),
         Rule("said again", _is_said_again, 1),
         Rule("editing term left over", _leaves_an_editing_term, _NEVER),
         Rule("quoted", _is_quoted, _NEVER),
         Rule("whole clause retracted", _retracts_a_clause, 1),
         Rule("part of a clause retracted", _retracts_a_part, _NEVER),
         Rule("negation", _may_be_a_negation, 30),
+        Rule("apology", _may_be_an_apology, 30),
         Rule("begins too late", _begins_too_late, _NEVER),
-        Rule("every copy", _takes_every_copy, _NEVER),
-        Rule("nothing lost", lambda stretch: not stretch.lost, 1),
+        Rule("nothing lost", lambda stretch: not stretch.lost, 1.7),
         Rule("too little replaces it", _is_replaced_in_part, _NEVER),
         Rule("unclear extent", _has_an_unclear_extent, 10),
         Rule("like replaces like", _is_corrected, 1),
         Rule("left unfinished", _is_unfinished, 2),
         Rule("announced restart", lambda stretch: bool(stretch.term), 4),
-        Rule("list or contrast", lambda stretch: True, 10),
+        Rule("list or contrast", lambda stretch: True, 5),
     ]
 
 
@@ -104,7 +104,7 @@ def _is_part_of_an_answer(stretch: Stretch) -> bool:
 
 def _is_a_plain_filler(stretch: Stretch) -> bool:
     word = stretch.said[stretch.start]
-    return _is_a_filler(stretch) and word.key in ("um", "uh")
+    return _is_a_filler(stretch) and (word.key in ("um", "uh") or stretch.score == 1)
 
 
 def _has_no_slip(stretch: Stretch) -> bool:
@@ -117,6 +117,13 @@ def _is_dictated_again(stretch: Stretch) -> bool:
         return False
     numerals = takewhile(lambda word: word.syn == "numeral", stretch.following)
     return any(word.key == stretch.slip[0].key for word in numerals)
+
+
+def _waits_for_a_compound(stretch: Stretch) -> bool:
+    """As "short-" does in "short- and long-term"."""
+    following = stretch.following[:2]
+    is_joined = len(following) == 2 and following[0].key in ("and", "or", "to") and "-" in following[1].key
+    return is_joined and stretch.words[-1].shape.broken
 
 
 def _is_said_again(stretch: Stretch) -> bool:
@@ -140,12 +147,8 @@ def _is_quoted(stretch: Stretch) -> bool:
     return False
 
 
-def _retracts(stretch: Stretch) -> bool:
-    return not _RETRACTING.isdisjoint(word.key for word in stretch.term)
-
-
 def _retracts_a_clause(stretch: Stretch) -> bool:
-    if not _retracts(stretch):
+    if not stretch.retracts:
         return False
     previous, first, last = stretch.previous, stretch.slip[0], stretch.slip[-1]
     if previous is None or previous.shape.stop or previous.shape.question or not previous.key[0].isalnum():
@@ -158,7 +161,7 @@ def _retracts_a_clause(stretch: Stretch) -> bool:
 
 
 def _retracts_a_part(stretch: Stretch) -> bool:
-    return _retracts(stretch) and not (stretch.replacement and _is_corrected(stretch))
+    return stretch.retracts and not (stretch.replacement and _is_corrected(stretch))
 
 
 def _is_a_bare_no(stretch: Stretch) -> bool:
@@ -179,6 +182,11 @@ def _may_be_a_negation(stretch: Stretch) -> bool:
     return word.syn in ("noun", "adjective", "participle") and is_a_thing and not asks
 
 
+def _may_be_an_apology(stretch: Stretch) -> bool:
+    last, following = stretch.words[-1], [word.key for word in stretch.following[:1]]
+    return last.key == "sorry" and not any(last.shape) and following in (["for"], ["about"])
+
+
 def _begins_too_late(stretch: Stretch) -> bool:
     """Whether the replacement opens with a word of the same kind as the one before the slip, and then repeats the slip."""
     previous, replacement = stretch.previous, stretch.replacement
@@ -188,33 +196,19 @@ def _begins_too_late(stretch: Stretch) -> bool:
     return repeats_the_slip and previous.syn == replacement[0].syn
 
 
-def _takes_every_copy(stretch: Stretch) -> bool:
-    keys = {word.key for word in stretch.slip}
-    return len(stretch.slip) > 1 and len(keys) == 1 and keys.isdisjoint(word.key for word in stretch.replacement)
-
-
 def _is_replaced_in_part(stretch: Stretch) -> bool:
     """In "fifty dollars to savings, no, sixty", deleting would lose the dollars and the savings."""
-    return bool(stretch.term) and len(stretch.lost) > 1 + len(stretch.replacement) and not _starts_alike(stretch)
+    return bool(stretch.term) and len(stretch.lost) > 1 + len(stretch.replacement) and not stretch.starts_alike
 
 
 def _has_an_unclear_extent(stretch: Stretch) -> bool:
-    return max(stretch.doubt_before, stretch.doubt_after) > _UNCLEAR
+    return (stretch.doubt_before > _UNCLEAR and not stretch.starts_alike) or stretch.doubt_after > _UNCLEAR
 
 
 def _is_corrected(stretch: Stretch) -> bool:
     if not stretch.term:
         return False
-    return _starts_alike(stretch) or all(
-        any(_are_alike(old, new) for new in stretch.replacement) for old in stretch.lost
-    )
-
-
-def _starts_alike(stretch: Stretch) -> bool:
-    return any(
-        word.key == stretch.slip[0].key or word.sem == stretch.slip[0].sem == "question"
-        for word in stretch.following[:1]
-    )
+    return stretch.starts_alike or all(any(_are_alike(old, new) for new in stretch.replacement) for old in stretch.lost)
 
 
 def _are_alike(old: Said, new: Said) -> bool:

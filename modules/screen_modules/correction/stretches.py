@@ -13,16 +13,31 @@ can change no more from then on, so neither may the rest. It is also why a strea
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from screen_modules.categories import Reason
 from screen_modules.correction.said import EDITING_WORDS, Said
 
-HALF_DOUBTED = 0.15
+_HALF_DOUBTED = 0.15
+_SURE = 0.9
+_LONGEST_RETRACING = 4
+_RETRACTING = {"scratch", "strike", "start"}
 _CONTENT = ("noun", "verb", "participle", "adjective", "numeral")
+_TERMS_OF_TWO_WORDS = {("you", "know"), ("i", "mean")}
 _SPARE_WORDS = 3
 """By how much a replacement may be longer than its slip."""
+
+
+class Verdicts(NamedTuple):
+    """The networks' on some words."""
+
+    doubts: list[float]
+    """How likely each is to go,"""
+    reasons: list[Reason]
+    """and why it would."""
+    doubt_before: float
 
 
 @dataclass
@@ -36,22 +51,6 @@ class Stretch:
     doubt_before: float = 0
     doubt_after: float = 0
     """Of the words next to it."""
-
-    @classmethod
-    def opening_at(
-        cls, said: Sequence[Said], start: int, doubts: list[float], kinds: list[Reason], threshold: float, before: float
-    ) -> "Stretch":
-        """`doubts` and `kinds` are the networks' verdicts on the words from `start` on."""
-        length = 1
-        for offset, (word, doubt) in enumerate(zip(said[start:], doubts, strict=True)):
-            if doubt < HALF_DOUBTED and not word.noise:
-                break
-            if doubt > threshold or (word.key in EDITING_WORDS and kinds[offset] == "editing-term"):
-                length = offset + 1
-        spoken = [doubt for word, doubt in zip(said[start:], doubts, strict=True) if not word.noise]
-        inside = sum(not word.noise for word in said[start : start + length])
-        score = sum(spoken[:inside]) / inside if inside else doubts[0]
-        return cls(said, start, kinds[:length], score, before, max(spoken[inside : inside + 1], default=0))
 
     @property
     def stop(self) -> int:
@@ -86,6 +85,16 @@ class Stretch:
         again = [word.key for word in self.replacement]
         return [word for word in self.slip if has_content(word) and not any(key.startswith(word.key) for key in again)]
 
+    @property
+    def starts_alike(self) -> bool:
+        """Whether the slip and its replacement open with the same word, or both with a question word."""
+        pairs = zip(self.slip[:1], self.following, strict=False)
+        return any(old.key == new.key or old.sem == new.sem == "question" for old, new in pairs)
+
+    @property
+    def retracts(self) -> bool:
+        return not _RETRACTING.isdisjoint(word.key for word in self.term)
+
     @cached_property
     def previous(self) -> Said | None:
         """The last word before it that is no pause or filler."""
@@ -95,6 +104,54 @@ class Stretch:
     @cached_property
     def _spoken(self) -> list[tuple[Said, Reason]]:
         return [(word, reason) for word, reason in zip(self.words, self.reasons, strict=True) if not word.noise]
+
+
+def stretch_at(said: Sequence[Said], start: int, verdicts: Verdicts, threshold: float) -> Stretch | None:
+    """The stretch that opens at a doubted word. None if a repair plainly begins only at a later one."""
+    words, doubts = said[start:], verdicts.doubts
+    reasons = verdicts.reasons[: _length(words, verdicts, threshold)]
+    if len(reasons) > 1 and tuple(word.key for word in words[len(reasons) - 1 :][:2]) in _TERMS_OF_TWO_WORDS:
+        reasons[-1:] = ["editing-term", "editing-term"]
+    spoken = [doubt for word, doubt in zip(words, doubts, strict=True) if not word.noise]
+    inside = sum(not word.noise for word in words[: len(reasons)])
+    score = sum(spoken[:inside]) / inside if inside else doubts[0]
+    stretch = Stretch(said, start, reasons, score, verdicts.doubt_before, max(spoken[inside : inside + 1], default=0))
+    if doubts[0] < _SURE and _begins_too_early(stretch):
+        return None
+    retraced = _retraced(stretch)
+    return replace(stretch, reasons=reasons + ["repetition"] * retraced, doubt_before=0) if retraced else stretch
+
+
+def _length(words: Sequence[Said], verdicts: Verdicts, threshold: float) -> int:
+    length = 1
+    for offset, (word, doubt, reason) in enumerate(zip(words, verdicts.doubts, verdicts.reasons, strict=True)):
+        if doubt < _HALF_DOUBTED and not word.noise:
+            break
+        if doubt > threshold or (word.key in EDITING_WORDS and reason == "editing-term"):
+            length = offset + 1
+    return length
+
+
+def _begins_too_early(stretch: Stretch) -> bool:
+    """Whether the replacement is of a kind with the end of the slip, and not with the whole of it."""
+    slip, replacement = stretch.slip, stretch.replacement
+    if not (stretch.term and stretch.lost and replacement) or stretch.retracts:
+        return False
+    fits = [word.syn == replacement[0].syn for word in slip]
+    drops_the_verb = any(word.syn == "verb" for word in slip) and all(word.syn != "verb" for word in replacement)
+    return any(fits[1:]) and (not fits[0] or drops_the_verb)
+
+
+def _retraced(stretch: Stretch) -> int:
+    """How many of the words before the stretch the speaker says again after it, as in "to (Boston, no,) to Denver"."""
+    said, start, stop = stretch.said, stretch.start, stretch.stop
+    if not stretch.slip or stretch.starts_alike:
+        return 0
+    for count in range(min(start, _LONGEST_RETRACING), 0, -1):
+        before, after = said[start - count : start], said[stop : stop + count]
+        if [word.key for word in before] == [word.key for word in after] and not any(word.noise for word in before):
+            return count
+    return 0
 
 
 def has_content(word: Said) -> bool:

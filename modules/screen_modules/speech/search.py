@@ -45,7 +45,7 @@ class Weighting(NamedTuple):
 
 
 # A recognizer that has used its own language model knows already how common words are, and more besides.
-WEIGHTINGS = {False: Weighting(0.3, 0.1, 1.0, 1.0), True: Weighting(0.1, 0.05, 0.25, 0.0)}
+WEIGHTINGS = {False: Weighting(0.3, 0.1, 0.8, 0.8), True: Weighting(0.1, 0.05, 0.25, 0.0)}
 
 
 class OpenPath(NamedTuple):
