@@ -46,9 +46,8 @@ def with_doubts(sentence: Sentence, doubts: Iterator[float]) -> Sentence:
 
 
 def _completed(token: Token, answer: Token) -> Token:
-    known = token._replace(role=None) if token.role == "outside-slots" else token
     names = ("basic_syn", "basic_sem", "abstract_syn", "role", "phrase_start", "slot_start")
-    return known._replace(**{name: getattr(answer, name) for name in names if getattr(known, name) is None})
+    return token._replace(**{name: getattr(answer, name) for name in names if getattr(token, name) is None})
 
 
 def _labelled(utterance: Utterance) -> Sentence:

@@ -57,7 +57,7 @@ class Recipe:
     stages: dict[str, Stage] = field(default_factory=dict)
     architecture: Architecture = "gated"
     inquiries: int | None = None
-    """Learn from so many inquiries about journeys, as the model `open` labels them, in place of SGD's."""
+    """Learn from so many generated inquiries about journeys, as the model `open` labels them, in place of SGD's."""
     deletion_threshold: float = 0.5
 
     @property
@@ -79,10 +79,15 @@ _REPAIRS = Mix(
     templates=9000, inquiries=1000, chat=6000, look_alikes=22_000, idioms=6000, homographs=4500,
     repaired=0.45, stumbling=0.15,
 )  # fmt: skip
+# By now the networks are wary enough, so the share of real talk and of slips grows.
+_HARD_CASES = replace(
+    _REPAIRS, hard=1, labelled_talk=0.5, talk=1, slotted=0.3, requests=2, prose=0.3, corrections=3,
+    chat=3000, look_alikes=14_000, idioms=4000, repaired=0.65, stumbling=0.1,
+)  # fmt: skip
 _OPEN = {
     "categories": Stage("categories", 8, _CATEGORIES),
     "repairs": Stage("repairs", 8, _REPAIRS, taught=True),
-    "hard-cases": Stage("repairs", 6, replace(_REPAIRS, hard=1), 1.5e-3, taught=True),
+    "hard-cases": Stage("repairs", 5, _HARD_CASES, 1.5e-3, taught=True),
     "frames": Stage("frames", 6, _FRAMES),
 }
 _SWITCHBOARD = Stage("repairs", 6, Mix(switchboard=1, stumbling=0.04), 1.5e-3)
@@ -104,6 +109,6 @@ RECIPES = {
         Recipe("open", _OPEN),
         Recipe("research", _OPEN | {"switchboard": _SWITCHBOARD}),
         _paper("paper", inquiries=4000, times=1),
-        _paper("paper-37", inquiries=37, times=100),
+        _paper("paper-37", inquiries=37, times=40),
     )
 }

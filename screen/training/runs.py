@@ -45,6 +45,7 @@ class Run:
         checkpoint, purpose = self.checkpoints / f"{name}.pt", repr((stage, self.seed, data))
         # With several threads, the gradients of indexing would otherwise add up in any order.
         torch.use_deterministic_algorithms(True)
+        torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
         for epoch in range(_resume(checkpoint, purpose, network, optimizer), stage.epochs):
             # Each epoch has its own seed, so that resuming gives the same model.
             random = Random(f"{self.seed} {name} {epoch}")

@@ -47,13 +47,11 @@ class Trainer:
         if pretrained:
             vectors = AdaptedVectors(counts, size, pretrained.vectors(words[: len(counts)]))
         networks = Networks(recipe.architecture, vectors)
-        random = Random(seed)
-        curriculum = Curriculum(corpora, vocabulary, random)
+        curriculum = Curriculum(corpora, vocabulary, Random(seed))
         networks.frequencies[:] = _frequencies(curriculum.epoch(RECIPES["open"].stages["categories"].mix), vocabulary)
         if recipe.inquiries:
-            inquiries = curriculum.generated(INQUIRIES, recipe.inquiries * 2 // 3)
-            inquiries += random.sample(corpora.travel, min(recipe.inquiries - len(inquiries), len(corpora.travel)))
-            corpora = replace(corpora, travel=completed(load_model("open"), inquiries))
+            inquiries = completed(load_model("open"), curriculum.generated(INQUIRIES, recipe.inquiries))
+            corpora = replace(corpora, travel=inquiries)
         return cls(corpora, vocabulary, networks)
 
     @classmethod
