@@ -1,6 +1,6 @@
 """Word error rates of the lattice search, with and without each kind of plausibility.
 
-A FOLDER holds SLF files and an index.tsv with the columns file, reference and first_best.
+A FOLDER holds SLF files and an index.tsv with the columns file, reference and first_best. Needs jiwer.
 `--speak SENTENCES` first fills it: two Piper voices say the lines, and PocketSphinx listens. That needs piper-tts.
 """
 
@@ -13,6 +13,7 @@ from unittest.mock import patch
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import click
+import jiwer
 import numpy as np
 
 import screen
@@ -31,20 +32,8 @@ TRIALS = {
 }
 
 
-def errors(reference, heard):
-    """The edit distance in words."""
-    right, got = reference.split(), heard.split()
-    row = list(range(len(got) + 1))
-    for index, word in enumerate(right, 1):
-        diagonal, row[0] = row[0], index
-        for at, other in enumerate(got, 1):
-            diagonal, row[at] = row[at], min(row[at] + 1, row[at - 1] + 1, diagonal + (word != other))
-    return row[-1]
-
-
 def error_rate(rows, texts):
-    wrong = sum(errors(row["reference"], text) for row, text in zip(rows, texts, strict=True))
-    return wrong / sum(len(row["reference"].split()) for row in rows)
+    return jiwer.wer([row["reference"] for row in rows], texts)
 
 
 def speak(sentences, folder):

@@ -1,4 +1,15 @@
-"""Follows the graph's answers about one turn, and makes the records and events that users see."""
+"""Follows the graph's answers about one turn, and makes the records and events that users see.
+
+An answer does not repeat the whole turn. Each of its findings (words, deletions, roles, frames) has a start, and
+replaces what was known from that position on. The transcript holds a list for each, and writes the answer over their
+tails. It then makes the records again, from the first word that may have changed.
+
+Events come from comparing those records with the ones that they replace: a word that is gone is revoked, one that
+differs is revised, and one that now lies behind the horizon is committed.
+
+When an utterance is finished, it is cut off the front of every list, so a turn of any length takes little memory.
+Positions in answers count from the start of the turn, and indices here from the start of the unfinished utterance.
+"""
 
 from collections.abc import Iterator
 from itertools import count, islice, repeat, zip_longest

@@ -80,7 +80,7 @@ def test_what_was_not_meant_goes(text, meant):
 
 @pytest.mark.parametrize("term", ["Scratch that.", "Strike that.", "Let me start over."])
 def test_a_sentence_that_is_too_long_to_reach_is_not_taken_back_in_part(term):
-    long = "The board will meet on the first floor of the old town hall to talk about the new budget for the coming two years."
+    long = "The board will meet on the top floor of the old town hall to talk about the budget for the next two years."
     assert screen.clean(f"{long} {term}") == f"{long} {term}"
 
 

@@ -51,7 +51,7 @@ def _compared(verbatim: list[Sentence], edited: list[Sentence]) -> Iterator[Sent
         keys(token for sentence in transcript for token in sentence if token.edit == "kept")
         for transcript in (verbatim, edited)
     )
-    fates = []
+    fates: list[str] = []
     for operation, start, stop, _, _ in SequenceMatcher(None, said, meant, autojunk=False).get_opcodes():
         fates += [operation] * (stop - start)
     # Of two copies, the matcher may keep the first, but it is the first that a speaker takes back.

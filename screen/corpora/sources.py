@@ -79,8 +79,8 @@ COMMERCIAL = [
         "Universal Propositions", "Akbik et al., IBM", "CDLA-Sharing 1.0",
         "UniversalPropositions/UP-1.0", "b955f2aa8295834fcd0256c131de641116a8443a",
         [
-            File(f"up-english-ewt/en_ewt-up-{part}.conllu.gz", f"UP_English-EWT/en_ewt-up-{part}.conllu", packing.zipped)
-            for part in ("dev", "test")
+            File(f"up-english-ewt/{name}.gz", f"UP_English-EWT/{name}", packing.zipped)
+            for name in ("en_ewt-up-dev.conllu", "en_ewt-up-test.conllu")
         ],
     ),
     Source(

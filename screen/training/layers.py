@@ -94,7 +94,7 @@ class Hindsight(nn.Module):
         both = functional.linear(pairs.relu(), torch.cat([self.evidence.weight, self.onward.weight])) * exists
         # Evidence that a repair starts at some word also bears on the words from there onward.
         spread = torch.stack([torch.eye(self.reach), torch.ones(self.reach, self.reach).triu() / self.reach], -1)
-        evidence = (spread.flatten(1) @ both.unflatten(-1, (2, -1)).flatten(2, 3)).float()
+        evidence = (spread.flatten(1) @ both.reshape(len(both), length, 2 * self.reach, -1)).float()
         given = functional.pad(evidence * present[..., None, None], (0, 0, 0, 0, 0, self.reach))
         distance = torch.arange(self.reach)
         received = given[:, torch.arange(length)[:, None] + distance + 1, distance]

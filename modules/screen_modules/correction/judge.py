@@ -4,9 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from screen_modules.arrays import Floats
 from screen_modules.categories import OUTPUTS, REPAIRS, Reason, units
 from screen_modules.correction.pauses import may_be_a_word
 from screen_modules.correction.repairs import Findings
@@ -18,11 +15,11 @@ from screen_modules.model import Model
 
 # By the unit of REPAIRS that won, after "none": WORD-ERROR? owns the first two kinds, and PHRASE-ERROR? the others.
 _REASONS: tuple[Reason, ...] = ("repetition", "repair", "repetition", "repair", "editing-term")
-_MEANT = REPAIRS.index("none")
-MARKER, FILLER = (units(OUTPUTS["correction"])[name].stop - 1 for name in ("marker", "filler"))
+_REPAIR_MODULES = ("WORD-ERROR?", "WORD-ERROR?", "PHRASE-ERROR?", "PHRASE-ERROR?", "PHRASE-ERROR?")
+_IS_MARKER, _IS_FILLER = (units(OUTPUTS["correction"])[name].stop - 1 for name in ("marker", "filler"))
 _LIKELY_MARKER = 0.25
 """Low, because the user has asked for them to go, and a word that is meant scores close to 0."""
-_EVEN = 0.5
+_LIKELY_FILLER = 0.5
 _BULLET = re.compile(r"[-*+•>]|#+|\d+[.)]")
 
 
@@ -30,14 +27,17 @@ class Window(NamedTuple):
     """A turn's recent words, of which the last ones can still change."""
 
     said: Sequence[Said]
+    meant: list[float]
+    """How likely each is meant, by all the evidence so far."""
     first: int
     """The position of the first of them."""
     findings: Findings
     rows: slice
     """Those of the last ones among the findings."""
-    meant: list[float]
-    """For the word before those and for each of them, how likely it is meant, by all the evidence so far."""
     may_be_foreign: bool
+
+    def row(self, at: int) -> int:
+        return self.rows.stop - len(self.said) + at
 
 
 class Judge:
@@ -49,58 +49,62 @@ class Judge:
 
     def __call__(self, window: Window, settled: list[Ruling]) -> list[Ruling]:
         """The rulings on the words that can still change. Those that are `settled` began before them, and stand."""
-        said, first, findings, rows, meant, _ = window
-        activations = findings.activations[rows]
-        start = len(said) - len(activations)
-        least = 1 - self._threshold
-        suspects = [row for row, word in enumerate(said[start:]) if word.noise or meant[row + 1] < least]
-        if self._drop_markers:
-            suspects = sorted({*suspects, *np.flatnonzero(activations[:, MARKER] > _LIKELY_MARKER).tolist()})
+        said, meant, first, findings, rows, _ = window
+        least_meant = 1 - self._threshold
         rulings = []
-        repair = next((one for one in reversed(settled) if one.module in ("WORD-ERROR?", "PHRASE-ERROR?")), None)
-        free_from = repair.stop - first if repair else 0
-        for row in suspects:
-            at = start + row
-            known = said[: at + self._reach + 1]
-            is_structure = first + at == 0 and _BULLET.fullmatch(said[at].text)
-            if at >= free_from and meant[row + 1] < least and said[at].noise != "pause" and not is_structure:
-                repair = self._on_a_repair(window, known, at, row)
+        judged_until = max([ruling.stop - first for ruling in settled], default=0)
+        for at in range(len(said) - (rows.stop - rows.start), len(said)):
+            if meant[at] < least_meant and at >= judged_until:
+                repair = self._on_a_repair(window, at)
                 if repair:
                     rulings.append(repair)
-                    free_from = repair.stop - first
-            if said[at].noise or (self._drop_markers and activations[row, MARKER] > _LIKELY_MARKER):
-                rulings.append(self._on_a_noise(window, known, at, activations[row]))
+                    judged_until = repair.stop - first
+            if said[at].noise:
+                rulings.append(self._on_a_noise(window, at))
+            elif self._drop_markers and findings.activations[window.row(at), _IS_MARKER] > _LIKELY_MARKER:
+                rulings.append(self._on_a_marker(window, at))
         return rulings
 
-    def _on_a_repair(self, window: Window, known: Sequence[Said], at: int, row: int) -> Ruling | None:
-        rows = slice(window.rows.start + row, window.rows.start + row + len(known) - at)
-        if rows.stop < window.rows.stop:
-            activations = window.findings.as_of(rows.start, rows.stop)
+    def _on_a_repair(self, window: Window, at: int) -> Ruling | None:
+        known = self._known(window, at)
+        if known[at].noise == "pause" or (window.first + at == 0 and _BULLET.fullmatch(known[at].text)):
+            return None
+        start, stop = window.row(at), window.row(len(known))
+        if stop < window.rows.stop:
+            activations = window.findings.as_of(start, stop)
         else:
-            activations = window.findings.activations[rows, : len(REPAIRS)]
-        doubts = (1 - activations[:, _MEANT]).tolist()
+            activations = window.findings.activations[start:stop, : len(REPAIRS)]
         winners = activations[:, 1:].argmax(1).tolist()
-        kinds: list[Reason] = [
-            "fragment" if word.shape.broken else _REASONS[winner]
-            for word, winner in zip(known[at:], winners, strict=True)
-        ]
-        stretch = stretch_at(known, at, Verdicts(doubts, kinds, 1 - window.meant[row]), self._threshold)
-        module = "WORD-ERROR?" if REPAIRS[winners[0] + 1].startswith("word") else "PHRASE-ERROR?"
-        return stretch and self._ruling(window, module, stretch, self._threshold)
+        reasons = [_REASONS[winner] for winner in winners]
+        verdicts = Verdicts((1 - activations[:, 0]).tolist(), reasons, 1 - window.meant[at - 1] if at else 0)
+        stretch = stretch_at(known, at, verdicts, self._threshold)
+        return self._ruling(window, _REPAIR_MODULES[winners[0]], stretch, self._threshold) if stretch else None
 
-    def _on_a_noise(self, window: Window, known: Sequence[Said], at: int, activations: Floats) -> Ruling:
-        word = known[at]
-        if not word.noise:
-            return self._ruling(window, "INTERJECTION?", Stretch(known, at, ["filler"], float(activations[MARKER])), 0)
-        is_filler = word.noise == "filler"
-        score = float(activations[FILLER]) if is_filler and may_be_a_word(word.text, self._lexicon) else 1.0
-        module = "INTERJECTION?" if is_filler else "PAUSE-ERROR?"
-        return self._ruling(window, module, Stretch(known, at, [word.noise], score), _EVEN)
+    def _on_a_noise(self, window: Window, at: int) -> Ruling:
+        word, score = window.said[at], 1.0
+        if word.noise == "filler" and may_be_a_word(word.text, self._lexicon):
+            score = float(window.findings.activations[window.row(at), _IS_FILLER])
+        stretch = Stretch(self._known(window, at), at, [word.noise or "filler"], score)
+        module = "INTERJECTION?" if word.noise == "filler" else "PAUSE-ERROR?"
+        return self._ruling(window, module, stretch, _LIKELY_FILLER)
+
+    def _on_a_marker(self, window: Window, at: int) -> Ruling:
+        score = float(window.findings.activations[window.row(at), _IS_MARKER])
+        return self._ruling(window, "INTERJECTION?", Stretch(self._known(window, at), at, ["filler"], score), 0)
+
+    def _known(self, window: Window, at: int) -> Sequence[Said]:
+        """The words that may bear on this one."""
+        return window.said[: at + self._reach + 1]
 
     def _ruling(self, window: Window, module: str, stretch: Stretch, threshold: float) -> Ruling:
         rule = next(rule for rule in self._rules[window.may_be_foreign] if rule.fits(stretch))
-        reasons = stretch.reasons
-        if rule.name == "said again":
-            reasons = ["repetition" if reason == "repair" else reason for reason in reasons]
+        reasons = [_reason(word, given, stretch) for word, given in zip(stretch.words, stretch.reasons, strict=True)]
         goes = rule.allows(stretch.score, threshold)
         return Ruling(module, window.first + stretch.start, reasons, round(stretch.score, 3), rule.name, goes)
+
+
+def _reason(word: Said, proposed: Reason, stretch: Stretch) -> Reason:
+    if word.shape.broken:
+        return "fragment"
+    # Broken words in between can hide from the networks that the same is said again.
+    return "repetition" if proposed == "repair" and stretch.is_said_again else proposed

@@ -87,19 +87,14 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
         self._hear(said, marks, message)
         start = len(said) - len(activations)
         meant = state.meant[:start] + activations[:, 0].tolist()
-        errors = state.errors[:start] + [None] * len(activations)
-        sureness = meant[start:]
-
         settled = [ruling for ruling in state.rulings if ruling.start < first + start]
-        rulings = []
+        errors: list[Reason | None]
         if english is False:
-            sureness = [1.0] * len(activations)
+            rulings, errors, sureness = [], [None] * len(said), [1.0] * len(activations)
         else:
-            window = Window(
-                said, first, findings, rows, meant[start - 1 :] if start else [1.0, *meant], english is None
-            )
-            rulings = self._judge(window, settled)
-            _carry_out([*settled, *rulings], first + start, errors, start, sureness)
+            rulings = self._judge(Window(said, meant, first, findings, rows, may_be_foreign=english is None), settled)
+            errors, sureness = _carried_out([*settled, *rulings], first + start, meant[start:])
+            errors = state.errors[:start] + errors
             if any(map(_LOOP, said[max(start - 1, 0) :])):
                 self._mark_loops(said, errors, start, sureness)
 
@@ -113,9 +108,8 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
         )
         old = max(tape.first - _REMEMBERED - first, 0)
         recent = [ruling for ruling in (*settled, *rulings) if ruling.stop > tape.first]
-        return CorrectionState(
-            tape, first + old, said[old:], marks[old:], meant[old:], errors[old:], recent
-        ), corrections
+        after = CorrectionState(tape, first + old, said[old:], marks[old:], meant[old:], errors[old:], recent)
+        return after, corrections
 
     def _hear(self, said: list[Said], marks: list[int], message: Categorized) -> None:
         found, mark = message.categories, marks[-1] if marks else 0
@@ -137,13 +131,14 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
                 sureness[at - start] = 1.0
 
 
-def _carry_out(
-    rulings: list[Ruling], position: int, errors: list[Reason | None], start: int, sureness: list[float]
-) -> None:
-    """Writes them into the `errors` from index `start` on, which is that `position`, and into the words' `sureness`."""
+def _carried_out(rulings: list[Ruling], position: int, meant: list[float]) -> tuple[list[Reason | None], list[float]]:
+    """The error and the sureness of each word from this position on. A later ruling overrules an earlier one."""
+    errors: list[Reason | None] = [None] * len(meant)
+    sureness = meant.copy()
     for ruling in rulings:
-        for row, reason in enumerate(ruling.reasons, ruling.start - position):
-            if row >= 0 and ruling.goes:
-                errors[start + row], sureness[row] = reason, ruling.score
-            elif row >= 0 and not errors[start + row]:
-                sureness[row] = min(sureness[row], 1 - ruling.score)
+        for at, reason in enumerate(ruling.reasons, ruling.start - position):
+            if at >= 0 and ruling.goes:
+                errors[at], sureness[at] = reason, ruling.score
+            elif at >= 0 and not errors[at]:
+                sureness[at] = min(sureness[at], 1 - ruling.score)
+    return errors, sureness

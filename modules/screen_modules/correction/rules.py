@@ -50,13 +50,13 @@ def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
         Rule("abbreviation or name", _has_a_filler_in_capitals, _NEVER),
         Rule("another language", is_foreign, _NEVER),
         Rule("answer", _is_part_of_an_answer, _NEVER),
+        Rule("suspended hyphen", _waits_for_a_compound, _NEVER),
         Rule("plain filler", _is_a_plain_filler, 1),
         Rule("filler or word", _is_a_filler, 2),
         Rule("first copy of a loop", lambda stretch: may_be_first_copy(stretch.said, stretch.start), _NEVER),
         Rule("editing term alone", _has_no_slip, _NEVER),
         Rule("dictated", _is_dictated_again, _NEVER),
-        Rule("suspended hyphen", _waits_for_a_compound, _NEVER),
-        Rule("said again", _is_said_again, 1),
+        Rule("said again", lambda stretch: stretch.is_said_again and not _is_a_bare_no(stretch), 1),
         Rule("editing term left over", _leaves_an_editing_term, _NEVER),
         Rule("quoted", _is_quoted, _NEVER),
         Rule("whole clause retracted", _retracts_a_clause, 1),
@@ -92,7 +92,8 @@ def _stands_out(said: Sequence[Said], at: int) -> bool:
 
 
 def _is_a_filler(stretch: Stretch) -> bool:
-    return stretch.reasons in (["filler"], ["pause"]) or (stretch.reasons == ["fragment"] and not stretch.slip)
+    """Or a pause, or a broken word that no slip goes with."""
+    return stretch.reasons in (["filler"], ["pause"], ["fragment"])
 
 
 def _is_part_of_an_answer(stretch: Stretch) -> bool:
@@ -108,6 +109,7 @@ def _is_a_plain_filler(stretch: Stretch) -> bool:
 
 
 def _has_no_slip(stretch: Stretch) -> bool:
+    """A broken word is one too."""
     return not stretch.slip and not any(word.noise == "fragment" for word in stretch.words)
 
 
@@ -121,14 +123,8 @@ def _is_dictated_again(stretch: Stretch) -> bool:
 
 def _waits_for_a_compound(stretch: Stretch) -> bool:
     """As "short-" does in "short- and long-term"."""
-    following = stretch.following[:2]
-    is_joined = len(following) == 2 and following[0].key in ("and", "or", "to") and "-" in following[1].key
-    return is_joined and stretch.words[-1].shape.broken
-
-
-def _is_said_again(stretch: Stretch) -> bool:
-    again = {word.key for word in stretch.following[: len(stretch.slip)]}
-    return again.issuperset(word.key for word in stretch.slip) and not _is_a_bare_no(stretch)
+    following = stretch.following[:2] if stretch.said[stretch.stop - 1].shape.broken else []
+    return len(following) == 2 and following[0].key in ("and", "or", "to") and "-" in following[1].key
 
 
 def _leaves_an_editing_term(stretch: Stretch) -> bool:
@@ -188,7 +184,7 @@ def _may_be_an_apology(stretch: Stretch) -> bool:
 
 
 def _begins_too_late(stretch: Stretch) -> bool:
-    """Whether the replacement opens with a word of the same kind as the one before the slip, and then repeats the slip."""
+    """Whether the replacement opens with a word like the one before the slip, and then repeats the slip."""
     previous, replacement = stretch.previous, stretch.replacement
     if not (stretch.term and stretch.slip and previous and len(replacement) > 1) or any(previous.shape):
         return False

@@ -85,6 +85,11 @@ class Stretch:
         again = [word.key for word in self.replacement]
         return [word for word in self.slip if has_content(word) and not any(key.startswith(word.key) for key in again)]
 
+    @cached_property
+    def is_said_again(self) -> bool:
+        again = {word.key for word in self.following[: len(self.slip)]}
+        return again.issuperset(word.key for word in self.slip)
+
     @property
     def starts_alike(self) -> bool:
         """Whether the slip and its replacement open with the same word, or both with a question word."""

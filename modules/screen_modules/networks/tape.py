@@ -1,10 +1,19 @@
-"""What a network remembers of one stream."""
+"""What a network remembers of one stream, and how it goes back.
+
+A recognizer revises its draft, a lattice gets a better path, and a repair changes which words are kept. In each case a
+network must forget its last words and read others in their place. So it remembers not one hidden state but a *tape*:
+a row of numbers for each word, which holds all that the network needs of that word later on. To go back to a position
+is to cut the tape there, and the network goes on from the last row that is left.
+
+A tape does not grow with its stream. Each edit names the position before which nothing will change any more, and the
+rows that lie further back than the network can look are dropped.
+"""
 
 from typing import NamedTuple
 
 
 class Tape(NamedTuple):
-    """One row of float32 for each word from position `first` on. Going back to a position is cutting the tape.
+    """One row of float32 for each word from position `first` on.
 
     The rows are bytes, so that a new tape shares them with the old one.
     """

@@ -1,4 +1,15 @@
-"""CON-SEQU-HYPS for alternatives: a beam search through a lattice, which may arrive in pieces."""
+"""CON-SEQU-HYPS for alternatives: a beam search through a lattice, which may arrive in pieces.
+
+Nodes are visited in order, and each keeps its few best paths. A path's score is the recognizer's, plus how plausible
+the predictors find each word after the words before it. Two paths that reach a node with the same last three words
+would go on much alike, so only the better one is kept.
+
+Running the predictors is the costly step. Paths with the same words share one context, whatever their times, and all
+the words that leave a node are scored against all its contexts in one batch.
+
+When a piece ends and more is to come, the best path so far is given as a draft. The words on which all the open paths
+agree are fixed, and those paths wait in the stream's state for the next piece.
+"""
 
 from dataclasses import dataclass, field
 from functools import reduce
