@@ -22,7 +22,10 @@ def mend(words: Sequence[Word], gaps: Sequence[str], clause_starts: Container[in
     runs = _deleted_runs(words)
     for start, stop in runs:
         around = gaps[start : stop + 1]
-        if stop < len(words):
+        if any(map(str.strip, around[0 if start else 1 :])):
+            # A time stamp stands in a gap, and must stay.
+            gaps[stop] = around[0] + "".join(gap.lstrip(" ") for gap in around[1:])
+        elif stop < len(words):
             gaps[stop] = next((gap for gap in around if "\n" in gap), around[0]) if start else around[0]
         elif not start:
             gaps[stop] = around[0].rstrip(" \t") + around[-1]

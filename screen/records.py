@@ -109,15 +109,8 @@ class CueLine(NamedTuple):
     start: float
     end: float
     line: int = 0
-    source: str = ""
-    """The caption format that the other fields are written in."""
-    identifier: str = ""
-    settings: str = ""
-    markup: str = ""
-    text: str = ""
-    opening: str = ""
-    """The tags and the speaker's label before the words."""
-    closing: str = ""
+    run: int = 0
+    """Counts the speakers of the line."""
 
 
 @dataclass(frozen=True, slots=True)

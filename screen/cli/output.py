@@ -13,7 +13,8 @@ from screen.cli.common import progress_bar, write
 from screen.cli.sources import Command, Sources
 from screen.errors import InputError
 from screen.formats import writing
-from screen.formats.caption_writing import Captions
+from screen.formats.captions.writing import CaptionWriter
+from screen.formats.cuts import Cuts
 from screen.records import Utterance
 
 
@@ -28,13 +29,19 @@ WRITERS: dict[str, Callable[[], writing.Writer]] = {
     "jsonl": writing.JsonLines,
     "text": writing.Text,
     "tsv": writing.Table,
-    "srt": partial(Captions, "srt"),
-    "vtt": partial(Captions, "vtt"),
+    "srt": partial(CaptionWriter, "srt"),
+    "vtt": partial(CaptionWriter, "vtt"),
     "ctm": writing.Ctm,
-    "cuts": writing.Cuts,
+    "cuts": Cuts,
 }
 _FORMAT_BY_SUFFIX = {".txt": "text", **{f".{name}": name for name in ("jsonl", "tsv", "srt", "vtt", "ctm")}}
 _ONE_RECORDING = ("srt", "vtt", "cuts")
+
+
+def _writer(name: str, sources: Sources, padding: float) -> writing.Writer:
+    if sources.rewriter and name == sources.last_format:
+        return sources.rewriter
+    return Cuts(padding) if name == "cuts" else WRITERS[name]()
 
 
 def output_options(command: Command) -> Command:
@@ -53,7 +60,12 @@ def figure_or_records(output: Path | None) -> Callable[[], str]:
 
 @contextmanager
 def printing(
-    to: str | None, output: Path | None, sources: Sources, default: Callable[[], str], progress: bool = True
+    to: str | None,
+    output: Path | None,
+    sources: Sources,
+    default: Callable[[], str],
+    progress: bool = True,
+    padding: float = 0.0,
 ) -> Iterator[Callable[[Utterance], None]]:
     """Gives the function that prints an utterance, and exits with 1 at the end if a file was bad.
 
@@ -69,11 +81,11 @@ def printing(
         watched = progress and sys.stderr.isatty() and (output or not sys.stdout.isatty()) and not sources.typed
         bar = stack.enter_context(progress_bar()) if watched else None
         task = bar.add_task("Analysing", total=sources.size) if bar else None
-        writer = WRITERS[to]() if to else None
+        writer: writing.Writer | None = None
 
         def show(utterance: Utterance) -> None:
             nonlocal writer
-            writer = writer or WRITERS[default()]()
+            writer = writer or _writer(to or default(), sources, padding)
             text = writer.write(utterance)
             if not writer.styled:
                 emit(text)
@@ -85,8 +97,10 @@ def printing(
                 bar.advance(task, len(utterance.text) + 1)
 
         yield show
-        if writer:
-            emit(writer.finish())
+        writer = writer or _writer(to or default(), sources, padding)
+        emit(writer.finish())
+        for warning in writer.warnings:
+            click.echo(f"Warning: {warning}", err=True)
         if sources.failures == max(len(sources.files), 1):
             raise click.exceptions.Exit(1)  # before the output file appears
     if sources.failures:
