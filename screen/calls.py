@@ -8,8 +8,9 @@ from os import PathLike
 from typing import Generic, TypeVar
 
 from screen.dictation import END, Spoken, pushed, updated
-from screen.formats import live, reading
+from screen.formats import limits, live, reading
 from screen.formats.results import Result
+from screen.lattices import Lattice
 from screen.switchboard import Listener, Switchboard
 from screen.turns import DEFAULT_STREAM, Turn, is_english
 
@@ -78,7 +79,7 @@ class Routing(ABC, Generic[Events, Listener]):
     def __init__(
         self, listener: Callable[[Turn, Iterator[int]], Listener], format_name: str | None, language: str | None
     ) -> None:
-        self._format, english = format_name, is_english(language)
+        self._messages, english = live.Messages(format_name), is_english(language)
         ids: dict[str, Iterator[int]] = defaultdict(count)
         self._switchboard = Switchboard(
             lambda name, speaker: listener(Turn([], stream=name, speaker=speaker, english=english), ids[name])
@@ -89,9 +90,14 @@ class Routing(ABC, Generic[Events, Listener]):
 
     def take(self, message: object) -> Events:
         """`message` is a JSON object, as text or parsed."""
-        results = live.results_of(message, self._format)
-        return self._deliver([pair for result in results for pair in self._switchboard.route(result)])
+        results = self._messages.results(message)
+        size = sum(len(result.said.arcs if isinstance(result.said, Lattice) else result.said) for result in results)
+        limits.check(size, limits.MOST_WORDS_IN_MESSAGE, "words", "the message")
+        return self._deliver(self._routed(results))
 
     def end(self) -> Events:
         """Ends every open turn."""
-        return self._deliver(list(self._switchboard.hang_up()))
+        return self._deliver([*self._routed(self._messages.close()), *self._switchboard.hang_up()])
+
+    def _routed(self, results: list[Result]) -> list[tuple[Listener, Result]]:
+        return [pair for result in results for pair in self._switchboard.route(result)]

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from screen.errors import naming_the_field
-from screen.formats.results import Result, TimedWords, heard
+from screen.formats.results import Result, TimedWords, heard, usable
 from screen.lattices import Lattice
 from screen.turns import declared, in_pieces, split_words
 from screen_modules.messages import LONGEST_DRAFT, Acoustics, Hypotheses
@@ -21,6 +21,9 @@ _TIMED_WORDS = TypeAdapter(TimedWords)
 
 
 def pushed(text: str, acoustics: Acoustics) -> Result:
+    for number in acoustics:
+        if isinstance(number, int | float):
+            usable(number)
     return Result("word", [(word, acoustics) for word in split_words(text)])
 
 

@@ -6,20 +6,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, count, pairwise
-from math import log
+from math import copysign, log
 
 from screen.errors import InputError
 from screen.turns import message
 from screen_modules.messages import MOST_ARCS, Arc, Hypotheses
 from screen_modules.speech.sequence import Heard
 
-LARGEST_LATTICE = 2_000_000
+LARGEST_LATTICE = 1_000_000
 """In arcs."""
 _OVERLAP_SECONDS = 0.05
 """Words that overlap by less than this can follow each other."""
 _SKIPPED_SPEECH = -30.0
 """The score of each second in which a path has no word though the recognizer heard one."""
 _LEAST_CONFIDENCE = 1e-6
+_LARGEST_SCORE = 1e8
+"""Recognizers write -1e20 and the like for the log of zero. Beside that, every other score would be rounded away."""
 
 
 @dataclass(frozen=True)
@@ -83,12 +85,16 @@ def of_arcs(arcs: Sequence[Arc], start: int, end: int, *, language_scored: bool)
     if len(numbers) < len(useful):
         raise InputError(f"the lattice has a cycle, at or before node {min(useful - numbers.keys())}")
     ordered = [
-        Arc(numbers[node], numbers[arc.target], *arc[2:])
+        Arc(numbers[node], numbers[arc.target], arc.word, _bounded(arc.score), arc.acoustics)
         for node in numbers
         for arc in leaving[node]
         if arc.target in useful
     ]
     return Lattice(ordered or [Arc(0, 1, "", 0.0)], language_scored)
+
+
+def _bounded(score: float) -> float:
+    return score if abs(score) < _LARGEST_SCORE else copysign(_LARGEST_SCORE, score)
 
 
 def _reachable(start: int, arcs: dict[int, list[Arc]], far_end: int) -> set[int]:
@@ -107,8 +113,9 @@ def of_n_best(alternatives: Sequence[tuple[Sequence[Heard], float]]) -> Lattice:
     nodes, arcs = count(2), []
     children: dict[tuple[int, str], int] = {}
     reached: dict[int, float] = {0: 0.0}
-    for words, score in sorted(alternatives, key=lambda alternative: -alternative[1]):
-        node = 0
+    ranked = sorted(alternatives, key=lambda alternative: -alternative[1])
+    for words, given in ranked:
+        node, score = 0, _bounded(given - ranked[0][1])
         for text, acoustics in words:
             if (node, text) not in children:
                 # The whole score counts from the first word that differs, so the beam can tell good from bad at once.

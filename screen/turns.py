@@ -12,6 +12,8 @@ from screen.records import CueLine
 from screen_modules.messages import LONGEST_WORD, MOST_WORDS, UNHEARD, Acoustics, Hypotheses
 
 DEFAULT_STREAM = "default"
+LONGEST_TURN = 500_000
+"""In words. A turn that is cleaned as one text is held in memory with all its records."""
 
 Item = TypeVar("Item")
 
@@ -123,10 +125,17 @@ def split_words(text: str) -> list[str]:
         raise TypeError(f"expected text, and got {type(text).__name__}")
     if not text.isascii() and _SURROGATE.search(text):
         raise InputError("the text is not valid unicode, for it has half of a surrogate pair")
-    words = text.split()
-    if len(text) > LONGEST_WORD and (longest := max(map(len, words), default=0)) > LONGEST_WORD:
-        raise InputError(f"a word has {longest:,} characters, and the limit is {LONGEST_WORD:,}")
+    words = text.split(None, LONGEST_TURN)
+    if len(text) > LONGEST_WORD:
+        check_length(len(words))
+        if (longest := max(map(len, words), default=0)) > LONGEST_WORD:
+            raise InputError(f"a word has {longest:,} characters, and the limit is {LONGEST_WORD:,}")
     return words
+
+
+def check_length(word_count: int) -> None:
+    if word_count > LONGEST_TURN:
+        raise InputError(f"a turn has more than {LONGEST_TURN:,} words, which is the limit")
 
 
 def in_pieces(

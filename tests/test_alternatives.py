@@ -89,7 +89,7 @@ def test_a_word_that_sounds_much_better_wins(analyzer):
         (NODES[: NODES.index("J=4")], "promises 6 links, and there are 4"),
         (NODES.replace("E=5 a=-85", "E=9 a=-85"), "node 9, which is not defined"),
         (NODES.replace("a=-85", "a=nan"), "line 17: the acoustic score is 'nan'"),
-        ("N=5 L=9000000\n", "more than 2,000,000 arcs"),
+        ("N=5 L=9000000\n", "more than 1,000,000 arcs"),
     ],
     ids=lambda value: value[-25:],
 )
@@ -119,6 +119,18 @@ def test_a_confident_first_best_stands_and_a_repair_reaches_across_lists(analyze
     }
     second = {"alternatives": [{"text": "no to Denver"}, {"text": ""}]}
     assert said(analyzer, {"partial": "a fright"}, first, second).clean == "a fight to Denver"
+
+
+@pytest.mark.parametrize("scores", [(-1e20,), (-1e20, -2e20), (1e308, -1e308), (-3, -1e20)])
+def test_the_log_of_zero_is_a_score_like_any_other(analyzer, scores):
+    alternatives = [{"text": text, "score": score} for text, score in zip(("a bus", "a boss"), scores, strict=False)]
+    assert said(analyzer, {"alternatives": alternatives[::-1]}).text == "a bus"
+
+
+def test_htks_short_names_n_gram_scores_and_octal_escapes(analyzer, tmp_path):
+    links = ["J=0 S=0 E=1 W=cave a=-10 n=-40", "J=1 S=0 E=1 W=caf\\303\\251 a=-30 n=-1", "J=2 S=1 E=2 W=[laughter]"]
+    (tmp_path / "file").write_text("\n".join(["V=1.0", "lmscale=10", "I=0", "I=1", "I=2", *links]))
+    assert [utterance.text for utterance in analyzer.read(tmp_path / "file")] == ["café [laughter]"]
 
 
 def test_competing_words_are_chained_by_their_times(analyzer):

@@ -38,7 +38,6 @@ It's <b>not</b> far & cheap.
 01:00:06,000 --> 01:00:07,000
 - The bus?
 - The bus.
-
 """
 ROLLING = """WEBVTT
 Kind: captions
@@ -78,20 +77,17 @@ def output(*arguments, stdin):
     return done.stdout
 
 
-@pytest.mark.parametrize("saved", [SRT, "\ufeff\r\n" + SRT.replace("\n", " \r\n")], ids=["plain", "windows"])
-def test_captions_keep_their_times_and_a_repair_crosses_cues(saved):
-    assert output("clean", stdin=saved) == CLEAN_SRT
+@pytest.mark.parametrize("line_end", ["\n", " \r\n"], ids=["plain", "windows"])
+def test_captions_keep_their_times_and_a_repair_crosses_cues(line_end):
+    assert output("clean", stdin="\ufeff" + SRT.replace("\n", line_end)) == CLEAN_SRT.replace("\n", line_end)
 
 
 def test_webvtt_keeps_its_voices_settings_and_entities():
     vtt = (
-        "WEBVTT\n\nNOTE skipped\n\nfirst\n00:01.000 --> 00:02.000 line:0\n<v Ann>Um, is 1 &lt; 2?\n\n"
+        "WEBVTT\n\nNOTE kept\n\nfirst\n00:01.000 --> 00:02.000 line:0\n<v Ann>Um, is 1 &lt; 2?\n\n"
         "00:02.000 --> 00:03.000\n<v Bob>is 1 &lt; 2?\n"
     )
-    assert output("clean", stdin=vtt) == (
-        "WEBVTT\n\nfirst\n00:00:01.000 --> 00:00:02.000 line:0\n<v Ann>Is 1 &lt; 2?\n\n"
-        "00:00:02.000 --> 00:00:03.000\n<v Bob>is 1 &lt; 2?\n\n"
-    )
+    assert output("clean", stdin=vtt) == vtt.replace("Um, is", "Is")
     assert output("clean", "--to", "text", stdin=vtt) == "Ann: Is 1 < 2?\nBob: is 1 < 2?\n"
 
 
@@ -131,14 +127,15 @@ def test_a_table_keeps_words_from_running_as_formulas():
     ]
 
 
+def test_a_speakers_name_stays_in_its_cell():
+    table = output("analyze", "--to", "tsv", stdin=json.dumps({"speaker": "\t=1\r=2\n", "final": "hi"}))
+    assert [row.split("\t")[1] for row in table.splitlines()] == ["speaker", "'=1 =2"]
+
+
 def test_ctm_has_the_kept_words_and_reads_again():
     ctm = output("analyze", "--to", "ctm", stdin=TIMED_LINE)
     assert ctm == "my_call 1 1.500 0.100 to\nmy_call 1 1.600 0.500 Denver.\nmy_call 1 3.000 1.000 =1+1\n"
     assert output("analyze", "--to", "ctm", stdin=ctm) == ctm
-
-
-def test_cuts_are_the_times_of_the_deleted_words():
-    assert output("analyze", "--to", "cuts", stdin=TIMED_LINE) == "0.000\t1.200\trepair: to Boston, uh,\n"
 
 
 @pytest.mark.parametrize("to", ["srt", "ctm", "cuts"])

@@ -2,11 +2,12 @@
 
 import gzip
 import json
+from math import log
 
 import pytest
 
 import screen
-from screen.formats import reading
+from screen.formats import limits, reading
 from screen_modules.messages import UNHEARD
 
 TO, BONN = ("to", 0.5, 0.75, 0.9), ("Bonn.", 1.0, 1.5, 0.8)
@@ -51,6 +52,19 @@ def azure_words(word, offset, duration, confidence, unit):
     ]
 
 
+def milliseconds(seconds):
+    return seconds * 1000
+
+
+def speechmatics_items(*speakers):
+    items = [
+        {"type": "word", "start_time": start, "end_time": end}
+        | {"alternatives": [{"content": word.strip("."), "confidence": sure, "speaker": speaker}]}
+        for (word, start, end, sure), speaker in zip((TO, BONN), speakers, strict=True)
+    ]
+    return [*items, {"type": "punctuation", "start_time": 1.5, "alternatives": [{"content": "."}]}]
+
+
 AWS_STOP = {"type": "punctuation", "alternatives": [{"content": ".", "confidence": "0.0"}]}
 AWS_ITEMS = [aws_item(*TO), aws_item("Bonn", *BONN[1:]), AWS_STOP]
 PIECES = [(" to", 0.5, 0.75, 0.9), (" Bo", 1.0, 1.2, 0.95), ("nn", 1.2, 1.5, 0.8), (".", 1.5, 2.0, 0.1)]
@@ -58,6 +72,13 @@ WHISPER_PIECES = [dict(zip(("word", "start", "end", "probability"), piece, stric
 SEGMENT = {"start": 0.5, "end": 2.0, "text": " to Bonn."}
 WATSON = {"transcript": "to Bonn. ", "timestamps": [TO[:3], BONN[:3]], "word_confidence": [TO[::3], BONN[::3]]}
 AZURE_PHRASE = {"Display": "to Bonn.", "Words": azure_words("Word", "Offset", "Duration", "Confidence", 1e7)}
+GOOGLE_WORDS = words("word", "startTime", "endTime", unit="{}s".format)
+GOOGLE_RESULT = {"alternatives": [{"words": GOOGLE_WORDS}]}
+SONIOX_TOKENS = [
+    {"text": text, "start_ms": start * 1000, "end_ms": end * 1000, "confidence": sure}
+    for text, start, end, sure in PIECES
+]
+REV_ELEMENTS = words("value", "ts", "end_ts", type="text")
 SAME_WORDS = {
     "whisper": {"text": "", "segments": [{**SEGMENT, "words": WHISPER_PIECES}, {"start": 2, "end": 2, "text": ""}]},
     "whisperx": {"segments": [{**SEGMENT, "words": words(confidence="score")}], "word_segments": words()},
@@ -92,7 +113,7 @@ SAME_WORDS = {
     "assemblyai": {
         "status": "completed",
         "text": "",
-        "words": words("text", unit=lambda seconds: seconds * 1000, speaker=None),
+        "words": words("text", unit=milliseconds, speaker=None),
     },
     "google v1": {
         "response": {
@@ -141,6 +162,23 @@ SAME_WORDS = {
             }
         ]
     },
+    "assemblyai sentences": {"audio_duration": 2, "sentences": [{"words": words("text", unit=milliseconds)}]},
+    "assemblyai sync": {"audio_duration_ms": 2000, "text": "to Bonn.", "words": words("text", unit=milliseconds)},
+    "google batch": {"results": {"a.wav": {"inlineResult": {"transcript": {"results": [GOOGLE_RESULT]}}}}},
+    "faster-whisper": [{**SEGMENT, "id": 1, "seek": 0, "words": WHISPER_PIECES}],
+    "whisper.cpp server, cut inside a word": {
+        "segments": [
+            {"start": 0.5, "end": 1.2, "text": " to Bo", "words": WHISPER_PIECES[:2]},
+            {"start": 1.2, "end": 2.0, "text": "nn.", "words": WHISPER_PIECES[2:]},
+        ]
+    },
+    "parakeet": {"text": "to Bonn.", "sentences": [{**SEGMENT, "tokens": WHISPER_PIECES}]},
+    "nemo": {"audio_filepath": "a.wav", "text": "the reference", "pred_text": "to Bonn.", "word": words()},
+    "soniox": {"text": "to Bonn.", "tokens": SONIOX_TOKENS},
+    "speechmatics": {"format": "2.9", "job": {}, "results": speechmatics_items("UU", "UU")},
+    "rev": {"monologues": [{"elements": REV_ELEMENTS}]},
+    "under comments": "// saved today\n# by the logger\n" + json.dumps({"final": words()}),
+    "server-sent events": f"event: result\ndata: {json.dumps({'final': words()})}\n\ndata: [DONE]\n",
     "watson": {"result_index": 0, "results": [{"final": True, "alternatives": [WATSON]}]},
 }
 
@@ -195,8 +233,20 @@ def test_channels_stay_apart_and_an_echo_does_not_cut_a_sentence(read):
     ]
 
 
-GOOGLE_WORDS = words("word", "startTime", "endTime", unit="{}s".format)
 TWO_SPEAKERS = {
+    "speechmatics": {"results": speechmatics_items("1", "2")},
+    "rev": {"monologues": [{"speaker": at, "elements": [one]} for at, one in enumerate(REV_ELEMENTS, 1)]},
+    "soniox": {"text": "", "tokens": [one | {"speaker": "2" if at else "1"} for at, one in enumerate(SONIOX_TOKENS)]},
+    "elevenlabs": {
+        "language_code": "eng",
+        "language_probability": 1,
+        "text": "to Bonn.",
+        "words": [
+            {"text": text, "start": start, "end": end, "logprob": log(sure), "speaker_id": speaker}
+            for speaker, (text, start, end, sure) in (("1", TO), ("1", (" ", 0.75, 1, 1)), ("2", BONN))
+        ],
+    },
+    "ctm, with speakers": "call A 0.5 0.25 (to) 0.9 lex 1\ncall A 1 0.5 Bonn. 0.8 lex 2\n",
     "aws, joined on time": {
         "results": {
             "items": AWS_ITEMS,
@@ -244,7 +294,17 @@ def test_a_plain_transcript_may_have_labels(read):
 
 
 @pytest.mark.parametrize(
-    "text", ["[laughter] well", "[", "{braces} are fine", "1\n2\n", "we have 3 2 1 go", "# not a lattice"]
+    "text",
+    [
+        "[laughter] well",
+        "[",
+        "{braces} are fine",
+        "1\n2\n",
+        "we have 3 2 1 go",
+        "# not a lattice",
+        "she ran 2.5 3 miles",
+        "N=3 is a small sample",
+    ],
 )
 def test_text_that_looks_a_little_like_a_format_is_text(read, text):
     assert " ".join(said for _, said in texts(read(text))) == " ".join(text.split())
@@ -263,8 +323,31 @@ def test_gzip_is_known_by_its_first_bytes(analyzer, tmp_path):
     [
         (json.dumps(SAME_WORDS["whisper"], indent=1)[:95], None, "line 8: the JSON is cut short"),
         ({"segments": [{"text": "a", "start": "soon"}]}, None, r"line 1: segments\.0\.start: .*valid number"),
-        ({"status": "error", "error": "no audio"}, None, "status is 'error': no audio"),
-        ({"colour": "red"}, None, "a line needs 'word'"),
+        ({"status": "error", "error": "no audio"}, None, "the recognizer reports: no audio"),
+        ({"colour": "red"}, None, "keys 'colour' is in no format that we know; .* --from"),
+        ({"segments": [], "monologues": []}, None, "fits rev and whisper; name its format with --from"),
+        ({"text": "to Bonn", "isFinal": False}, None, "'isFinal' may change its meaning"),
+        ({"type": "interim", "text": "to Bonn"}, None, "'type' may change its meaning"),
+        ({"final": "to Bonn", "channel": 1}, "jsonl", "'channel' may change its meaning"),
+        ({"words": words(speaker_id="A")}, None, "'speaker_id' may change its meaning"),
+        ({"words": words(speaker="A")}, None, "the words have speakers of their own"),
+        ({"segments": [{**SEGMENT, "completed": False}]}, None, "'completed' may change its meaning"),
+        ({"words": words(unit=milliseconds)}, None, "the times cannot be seconds"),
+        ([{"start": 500, "end": 2000, "text": "to Bonn."}], None, "the times cannot be seconds"),
+        ({"segments": [{**SEGMENT, "end": 1e308}]}, None, "segments.0.end: 1e.308 is too large"),
+        ({"response": {"segments": [SEGMENT]}}, None, "has words, but none where its format keeps them"),
+        (SAME_WORDS["whisper"], "google", "has words, but none where google keeps them"),
+        ({"results": {"a.wav": {"uri": "gs://b/a.json"}}}, None, "the transcript of 'a.wav' is not in this response"),
+        ('Exported today\n{"final": "um hello"}\n', None, "line 2: looks like JSON, .* --from"),
+        ("Episode 1\n\n1\n00:00:01,000 --> 00:00:02,000\nHi\n", None, "line 4: looks like the timing of a caption"),
+        ('<?xml version="1.0"?>\n<tt><p>Hi</p></tt>', None, "line 1: looks like XML"),
+        (
+            "WEBVTT\n\n00:01.000 --> 00:02.000\nHi\n\n00:03.000 -> 00:04.000\nyou\n",
+            None,
+            "line 6: not a well-formed VTT",
+        ),
+        ("WEBVTT\n\nwords with no cue\n", None, "line 3: not a well-formed VTT"),
+        ("start\tend\ttext\n0\tsoon\tHi\n", None, "line 2: the end is 'soon'"),
         ({"segments": []}, "aws", "results: Field required"),
         ('{"a": ' * 100_000, None, "nested too deeply"),
         ("call A 0.5 0.2 to\ncall A 0.7\n", None, "line 2: .* has 3 fields"),
@@ -283,7 +366,102 @@ def test_a_bad_file_is_refused_with_its_line_and_cause(read, content, format_nam
         read(content, format_name)
 
 
-def test_a_line_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(reading, "LONGEST_LINE", 50)
-    with pytest.raises(screen.InputError, match="line 2: has more than 50 characters"):
-        read("short one\n" + "word " * 11)
+@pytest.mark.parametrize(
+    ("limit", "content", "cause"),
+    [
+        ("LONGEST_TEXT", "short one\n" + "word " * 11, "line 2: has more than 50 characters"),
+        ("LONGEST_TEXT", "Long, and wrapped,\n" * 9, "line 1: the passage has more than 50 characters"),
+        ("LONGEST_TEXT", {"segments": [SEGMENT] * 2}, "line 1: the JSON has more than 50 characters"),
+        ("MOST_JSON_PARTS", {"segments": [SEGMENT] * 20}, "more than 50 commas and brackets"),
+        ("MOST_WORDS_IN_FILE", {"segments": [SEGMENT] * 26}, "more than 50 words"),
+        ("MOST_LINES", "WEBVTT" + "\n" * 60, "more than 50 lines"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_past_a_limit_a_file_is_refused(read, monkeypatch, limit, content, cause):
+    monkeypatch.setattr(limits, limit, 50)
+    with pytest.raises(screen.InputError, match=cause):
+        read(content)
+
+
+def test_a_turn_past_the_limit_is_refused(read):
+    with pytest.raises(screen.InputError, match="line 1: a turn has more than 500,000 words"):
+        read("a " * 500_001)
+
+
+def test_only_each_value_of_a_log_must_be_within_the_limits(read, monkeypatch):
+    monkeypatch.setattr(limits, "LONGEST_TEXT", 250_000)
+    log = "".join(json.dumps({"final": f"w{at}", "pad": "x" * 999}, indent=1) + "\n" for at in range(900))
+    assert texts(read(log)) == [(None, " ".join(f"w{at}" for at in range(900)))]
+    with pytest.raises(screen.InputError, match="line 3601: invalid JSON"):
+        read(log + "{oops}")
+
+
+@pytest.mark.parametrize(
+    ("content", "wanted"),
+    [
+        (
+            {
+                "text": "",
+                "chunks": [{"text": " to", "timestamp": [0.5, 0.75]}, {"text": " Bonn.", "timestamp": [1, None]}],
+            },
+            [("to", 0.5, 0.75, None), ("Bonn.", 1, None, None)],
+        ),
+        (
+            {"text": "TO BONN", "tokens": ["▁TO", "▁BO", "NN"], "timestamps": [0.5, 1, 1.2], "start_time": 10},
+            [("TO", 10.5, None, None), ("BONN", 11, None, None)],
+        ),
+        (
+            {"transcription": [cpp_token(*piece) for piece in PIECES]},
+            [("to", 0.5, 0.75, None), ("Bonn.", 1, 1.5, None)],
+        ),
+        ("start\tend\ttext\n500\t2000\tto Bonn.\n", [("to", 0.5, None, None), ("Bonn.", None, 2, None)]),
+        ('start,end,text\n0.5,2.0," to, Bonn."\n', [("to,", 0.5, None, None), ("Bonn.", None, 2, None)]),
+        ("0:00:00.500,0:00:02.000\nto Bonn.\n", [("to", 0.5, None, None), ("Bonn.", None, 2, None)]),
+        ("[00:00.500 --> 00:02.000]  to Bonn.\n", [("to", 0.5, None, None), ("Bonn.", None, 2, None)]),
+    ],
+    ids=["transformers", "sherpa-onnx", "whisper.cpp -ml 1", "tsv", "csv", "sbv", "printed"],
+)
+def test_formats_that_give_only_some_times(read, content, wanted):
+    assert read(content) == [(None, wanted)]
+
+
+@pytest.mark.parametrize("content", ["[]", {"totalBilledTime": "3s"}, {"text": "", "segments": []}, "WEBVTT\n"])
+def test_silence_is_no_error(read, content):
+    assert read(content) == []
+
+
+GERMAN = "wir treffen uns um acht und er kommt auch"
+ENGLISH = "um the room is free and it is warm"
+
+
+@pytest.mark.parametrize(
+    ("document", "english"),
+    [
+        ({"language": "de", "segments": [{"text": GERMAN}]}, [False]),
+        ({"language": "de", "segments": [{"text": ENGLISH}]}, [None]),
+        ({"language": "en", "segments": [{"text": GERMAN}], "word_segments": []}, [None]),
+        (
+            {"results": [{"alternatives": [{"transcript": "a"}], "languageCode": tag} for tag in ("en-us", "de-de")]},
+            [True, False],
+        ),
+        (
+            {
+                "results": {
+                    "channels": [
+                        {"alternatives": [{"transcript": "a"}], "detected_language": tag} for tag in ("de", "en")
+                    ]
+                }
+            },
+            [False, True],
+        ),
+    ],
+    ids=["whisper", "a translation", "whisperx's default", "google's results", "deepgram's channels"],
+)
+def test_a_language_belongs_to_its_result_or_channel(document, english):
+    assert [turn.english for turn in reading.READERS["json"]([json.dumps(document)])] == english
+
+
+def test_each_transcript_of_a_file_is_a_recording_of_its_own():
+    lines = [json.dumps({"segments": [SEGMENT]})] * 2 + [json.dumps({"audio_filepath": "a.wav", "pred_text": "hi"})]
+    assert [turn.stream for turn in reading.READERS["json"](lines)] == ["transcript 1", "transcript 2", "a.wav"]

@@ -18,29 +18,42 @@ from screen.formats.json_values import live_values
 from screen.records import Record
 
 _jobs_option = click.option("--jobs", "-j", default=1, type=click.IntRange(1, 256), help="How many processes to use.")
+_padding_option = click.option(
+    "--padding",
+    default=0.0,
+    type=click.FloatRange(-10, 10),
+    metavar="SECONDS",
+    help="With --to cuts: widen each cut at both ends, up to the kept words. Less than 0 narrows it.",
+)
 
 
 @click.command()
 @input_options
 @output_options
+@_padding_option
 @_jobs_option
 @model_options
 @graph_option
-def analyze(jobs: int, to: str | None, output: Path | None, model: ModelChoice, graph: str, **inputs: Any) -> None:
+def analyze(
+    jobs: int, to: str | None, output: Path | None, padding: float, model: ModelChoice, graph: str, **inputs: Any
+) -> None:
     """Analyse files: words, categories, repairs and case frames.
 
     A terminal gets a figure, and anything else JSON lines.
     """
-    _run(Sources(**inputs), to, output, figure_or_records(output), model.analyzer(graph), jobs)
+    _run(Sources(**inputs), to, output, figure_or_records(output), model.analyzer(graph), jobs, padding)
 
 
 @click.command()
 @input_options
 @output_options
+@_padding_option
 @_jobs_option
 @model_options
 @graph_option
-def clean(jobs: int, to: str | None, output: Path | None, model: ModelChoice, graph: str, **inputs: Any) -> None:
+def clean(
+    jobs: int, to: str | None, output: Path | None, padding: float, model: ModelChoice, graph: str, **inputs: Any
+) -> None:
     """Print what the speaker meant, without pauses, fillers and slips.
 
     One file of captions gives captions, and anything else text.
@@ -50,15 +63,21 @@ def clean(jobs: int, to: str | None, output: Path | None, model: ModelChoice, gr
         sources.readers["text"] = plain.read_verbatim
 
     def as_given() -> str:
-        return sources.last_format if sources.last_format in ("srt", "vtt") and len(sources.files) == 1 else "text"
+        return str(sources.last_format) if sources.rewriter and sources.last_format != "ctm" else "text"
 
-    _run(sources, to, output, as_given, model.analyzer(graph), jobs)
+    _run(sources, to, output, as_given, model.analyzer(graph), jobs, padding)
 
 
 def _run(
-    sources: Sources, to: str | None, output: Path | None, default: Callable[[], str], analyzer: Analyzer, jobs: int
+    sources: Sources,
+    to: str | None,
+    output: Path | None,
+    default: Callable[[], str],
+    analyzer: Analyzer,
+    jobs: int,
+    padding: float,
 ) -> None:
-    with printing(to, output, sources, default) as show:
+    with printing(to, output, sources, default, padding=padding) as show:
         if jobs > 1 and not sources.typed:
             from screen import parallel
 

@@ -11,7 +11,10 @@ import click
 
 from screen.cli.common import cause, encoding_option, language_option
 from screen.errors import InputError
-from screen.formats import reading
+from screen.formats import ctm, reading
+from screen.formats.captions import speech
+from screen.formats.captions.rewriting import Rewriter
+from screen.formats.writing import Writer
 from screen.turns import DEFAULT_STREAM, Turn
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -49,6 +52,8 @@ class Sources:
         self.files, self._text, self._format, self._encoding = files, text, format_name, encoding
         self.readers = dict(reading.READERS)
         self.last_format: str | None = None
+        self.rewriter: Writer | None = None
+        """Writes the only file back in its own format, if that keeps more of it than a new one would."""
         self.whole_turns = False
         self.failures = 0
 
@@ -94,7 +99,16 @@ class Sources:
     def _read(self, name: str) -> Iterator[Turn]:
         with reading.opened(0 if name == "-" else name, self._encoding) as lines:
             self.last_format, lines = (self._format, lines) if self._format else reading.detect(lines)
-            yield from self.readers[self.last_format](lines)
+            if len(self.files) == 1 and self.last_format in speech.FORMATS:
+                captions = speech.Captions(lines, self.last_format)
+                turns, self.rewriter = captions.turns(), Rewriter(captions)
+            elif len(self.files) == 1 and self.last_format == "ctm":
+                rows = ctm.Ctm(lines)
+                turns, self.rewriter = list(rows.turns()), ctm.Rewriter(rows)
+            else:
+                yield from self.readers[self.last_format](lines)
+                return
+            yield from turns
 
     def _report(self, message: str) -> None:
         click.ClickException(message).show()

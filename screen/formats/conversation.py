@@ -1,17 +1,21 @@
-"""Sorts a recording's words into turns, so that speakers and channels never mix."""
+"""Sorts a recording's words into turns, so that speakers, channels and languages never mix."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
+from screen.formats import limits
 from screen.mending import stop_mark
 from screen.records import CueLine
-from screen.turns import DEFAULT_STREAM, Turn
+from screen.turns import DEFAULT_STREAM, Turn, check_length
 from screen_modules.messages import Acoustics
 from screen_modules.speech.sequence import Heard
 
 _YIELDING_SECONDS = 1.0
+_SILENT_SECONDS = 30.0
+"""What is said after so long a silence neither repeats nor repairs what came before it."""
 
 
 class Said(NamedTuple):
@@ -19,10 +23,18 @@ class Said(NamedTuple):
     acoustics: Acoustics
     speaker: str | None = None
     cue: CueLine | None = None
+    english: bool | None = None
+    recording: str = DEFAULT_STREAM
 
 
-def said_by(speaker: str | None, words: Iterable[Heard], cue: CueLine | None = None) -> list[Said]:
-    return [Said(text, acoustics, speaker, cue) for text, acoustics in words]
+def said_by(
+    speaker: str | None, words: Iterable[Heard], cue: CueLine | None = None, english: bool | None = None
+) -> list[Said]:
+    return [Said(text, acoustics, speaker, cue, english) for text, acoustics in words]
+
+
+def segment(number: int, start: float | None, end: float | None) -> CueLine | None:
+    return None if start is None or end is None else CueLine(number, start, end)
 
 
 def interleaved(channels: Iterable[list[Said]]) -> Iterator[Said]:
@@ -34,26 +46,45 @@ def interleaved(channels: Iterable[list[Said]]) -> Iterator[Said]:
     return (word for _, word in heapq.merge(*map(timed, channels), key=lambda pair: pair[0]))
 
 
-def turns(words: Iterable[Said], stream: str = DEFAULT_STREAM) -> Iterator[Turn]:
+def turns(words: Iterable[Said]) -> list[Turn]:
     """In the order in which they start. Someone's "uh-huh" in the middle of a sentence does not end it."""
     found: list[list[Said]] = []
     latest: dict[str | None, list[Said]] = {}
     previous: Said | None = None
-    for word in words:
+    for count, word in enumerate(words, 1):
+        limits.check(count, limits.MOST_WORDS_IN_FILE, "words")
         own = latest.get(word.speaker)
-        if not own or (own[-1] is not previous and _gave_way(own[-1], word)):
-            found.append(own := [])
-            latest[word.speaker] = own
-        own.append(previous := word)
-    next_id = 0
-    for said in found:
-        texts, acoustics, speakers, cues = map(list, zip(*said, strict=True))
-        yield Turn(
-            texts, acoustics, stream=stream, speaker=speakers[0], first_id=next_id, cues=cues if any(cues) else None
-        )
-        next_id += len(said)
+        if not own or not _goes_on(own[-1], word, interrupted=own[-1] is not previous):
+            own = latest[word.speaker] = []
+            found.append(own)
+        own.append(word)
+        previous = word
+    next_ids: Counter[str] = Counter()
+    return [_turn(said, next_ids) for said in found]
 
 
-def _gave_way(last: Said, following: Said) -> bool:
+def _turn(said: list[Said], next_ids: Counter[str]) -> Turn:
+    check_length(len(said))
+    first, cues = said[0], [word.cue for word in said]
+    first_id = next_ids[first.recording]
+    next_ids[first.recording] += len(said)
+    return Turn(
+        [word.text for word in said],
+        [word.acoustics for word in said],
+        stream=first.recording,
+        speaker=first.speaker,
+        first_id=first_id,
+        cues=cues if any(cues) else None,
+        english=first.english,
+    )
+
+
+def _goes_on(last: Said, following: Said, interrupted: bool) -> bool:
+    if last.english is not following.english or last.recording != following.recording:
+        return False
     ended, starts = last.acoustics[1], following.acoustics[0]
-    return ended is None or starts is None or starts - ended >= _YIELDING_SECONDS or bool(stop_mark(last.text))
+    if ended is None or starts is None:
+        return not interrupted
+    if interrupted:
+        return starts - ended < _YIELDING_SECONDS and not stop_mark(last.text)
+    return starts - ended < _SILENT_SECONDS

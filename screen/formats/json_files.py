@@ -1,85 +1,129 @@
-"""Files of JSON: a finished transcript, or the messages of a live stream. Their keys tell which."""
+"""Files of JSON: finished transcripts, or the messages of a live stream. Their marks tell which."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
 from screen.dictation import Dictation
 from screen.errors import InputError, at_line, naming_the_field
-from screen.formats import azure, conversation, google, live, services, whisper
-from screen.formats.json_values import values
-from screen.formats.languages import declared_in
+from screen.formats import conversation, live, recognizers
+from screen.formats.json_values import file_values
+from screen.formats.recognizers import own
+from screen.formats.recognizers.checks import KIND_KEYS, ServiceError, has_words, raise_service_error
+from screen.formats.recognizers.declaring import Json, TranscriptFormat
 from screen.formats.results import Result
+from screen.records import CueLine
 from screen.switchboard import Switchboard
-from screen.turns import Turn
+from screen.turns import DEFAULT_STREAM, Turn, check_length
 from screen_modules.messages import Hypotheses
 
-DOCUMENTS: dict[str, Callable[[dict[str, Any]], Iterable[conversation.Said]]] = {
-    "whisper": whisper.read,
-    "whisper-cpp": whisper.read_cpp,
-    "deepgram": services.read_deepgram,
-    "aws": services.read_aws,
-    "assemblyai": services.read_assemblyai,
-    "watson": services.read_watson,
-    "google": google.read,
-    "azure": azure.read,
-}
-_TELLING_KEYS = {
-    "whisper-cpp": {"transcription"},
-    "google": {"response"},
-    "azure": {"recognizedPhrases", "phrases"},
-    "assemblyai": {"status", "audio_url", "audio_duration"},
-    "whisper": {"segments", "task", "duration"},
-}
-_MESSAGE_KEYS = {"word", "partial", "final", "alternatives", "competing", "end_of_turn", "frames", "channel", "type"}
+_Numbered = tuple[int, object]
+_LOOK_AHEAD = 100
+"""Where drafts can look like transcripts, so many values must do so before the file counts as transcripts."""
 
 
-def read(text: str, format_name: str | None = None) -> Iterator[Turn]:
-    items = ((line, item) for line, value in values(text) for item in (value if isinstance(value, list) else [value]))
-    if (first := next(items, None)) is None:
-        return
-    found: Iterable[tuple[int, object]] = chain([first], items)
-    if isinstance(first[1], dict) and first[1].keys() & {"RecognitionStatus", "NBest", "Offset"}:
-        # Azure's real-time results are the phrases of one transcript. Its interims have no status.
-        phrases = [value for _, value in found if not isinstance(value, dict) or "Text" not in value]
-        found = [first := (first[0], {"phrases": phrases})]
-    shown = _document_format(first[1])
-    if format_name not in (None, *live.READERS):
-        shown = format_name
-    if shown and format_name in (None, shown):
-        for line, document in found:
-            with at_line(line), naming_the_field():
-                if not isinstance(document, dict):
-                    raise InputError("a transcript is a JSON object")
-                said = list(DOCUMENTS[shown](document))
-            english = declared_in(document)
-            yield from (replace(turn, english=english) for turn in conversation.turns(said))
-    else:
-        yield from collected(_results(found, format_name))
+def read(lines: Iterable[str], format_name: str | None = None) -> Iterator[Turn]:
+    next_ids: Counter[str] = Counter()
+    for turn in _turns(_items(lines), format_name):
+        yield replace(turn, first_id=next_ids[turn.stream])
+        next_ids[turn.stream] += turn.size
 
 
-def _document_format(document: object) -> str | None:
-    """None for the message of a live stream."""
-    if not isinstance(document, dict):
-        return None
-    results = document.get("results")
-    if isinstance(results, dict):
-        return "deepgram" if "channels" in results else "aws"
-    if isinstance(results, list):
-        is_watson = "result_index" in document or any(isinstance(one, dict) and "final" in one for one in results[:1])
-        return ("watson" if "speaker_labels" in document else None) if is_watson else "google"
-    if document.keys() & _MESSAGE_KEYS:
-        return None
-    return next((name for name, keys in _TELLING_KEYS.items() if keys & document.keys()), None)
+def _items(lines: Iterable[str]) -> Iterator[_Numbered]:
+    for line, value in file_values(lines):
+        for item in value if isinstance(value, list) else [value]:
+            yield line, item
 
 
-def _results(messages: Iterable[tuple[int, object]], format_name: str | None) -> Iterator[Result]:
-    for line, message in messages:
+def _turns(items: Iterator[_Numbered], name: str | None) -> Iterator[Turn]:
+    ahead: list[_Numbered] = []
+    for line, value in items:
+        ahead.append((line, value))
         with at_line(line):
-            results = live.results_of(message, format_name)
-        yield from results
+            format = _transcript_format(value, name)
+        if not format and name in (None, *live.READERS):
+            return _from_messages(chain(ahead, items), name)
+        if len(ahead) >= (_LOOK_AHEAD if format and format.among_messages else 2):
+            break
+    return _from_transcripts(chain(ahead, items), name, several=len(ahead) > 1)
+
+
+def _transcript_format(value: object, name: str | None) -> TranscriptFormat | None:
+    if not isinstance(value, dict) or name in live.OWN_LINES or own.only_ends(value):
+        return None
+    found = recognizers.identify(value, name)
+    if name and not found and (name not in live.READERS or value.keys().isdisjoint(KIND_KEYS)):
+        found = recognizers.formats_of(name)[0]
+    return found if isinstance(found, TranscriptFormat) else None
+
+
+def _from_transcripts(documents: Iterable[_Numbered], name: str | None, several: bool) -> Iterator[Turn]:
+    """Each is a recording of its own."""
+    unread = _Unread(name)
+    for number, (line, document) in enumerate(documents, 1):
+        with at_line(line), naming_the_field():
+            if not isinstance(document, dict):
+                raise InputError("a transcript is a JSON object")
+            raise_service_error(document)
+            format = _transcript_format(document, name)
+            if not format:
+                raise InputError(f"{recognizers.described(document)} follows transcripts, but is none")
+            turns = conversation.turns(format.read(document))
+        unread.note(line, document, was_read=bool(turns))
+        for turn in turns:
+            yield replace(turn, stream=f"transcript {number}") if several and turn.stream == DEFAULT_STREAM else turn
+    unread.check()
+
+
+def _from_messages(messages: Iterable[_Numbered], name: str | None) -> Iterator[Turn]:
+    """The turns of a live stream, in the order in which they end. A service's error is raised after them."""
+    reader, switchboard, unread = live.Messages(name), Switchboard(_Collector), _Unread(name)
+    failure: InputError | None = None
+
+    def ended_by(results: Iterable[Result]) -> list[Turn]:
+        routed = [pair for result in results for pair in switchboard.route(result)]
+        return [turn for collector, result in routed for turn in collector.take(result)]
+
+    for line, message in messages:
+        try:
+            results = reader.results(message)
+            turns = ended_by(results)
+        except ServiceError as error:
+            failure = failure or InputError(f"line {line}: {error}")
+            continue
+        except InputError as error:
+            raise InputError(f"line {line}: {error}") from None
+        if isinstance(message, dict):
+            unread.note(line, message, was_read=any(result.said for result in results))
+        yield from turns
+    yield from ended_by(reader.close())
+    yield from (turn for collector, end in switchboard.hang_up() for turn in collector.take(end))
+    if failure:
+        raise failure
+    unread.check()
+
+
+class _Unread:
+    """Notices a file that has words, none of which were read."""
+
+    def __init__(self, name: str | None) -> None:
+        self._name = name
+        self._any_read = False
+        self._first: tuple[int, Json] | None = None
+
+    def note(self, line: int, value: Json, was_read: bool) -> None:
+        self._any_read |= was_read
+        if not self._any_read and not self._first and has_words(value):
+            self._first = line, value
+
+    def check(self) -> None:
+        if self._first and not self._any_read:
+            line, value = self._first
+            seen = f"line {line}: {recognizers.described(value)} has words"
+            raise InputError(
+                f"{seen}, but none where {self._name or 'its format'} keeps them; name another with --from"
+            )
 
 
 class _Collector:
@@ -89,18 +133,15 @@ class _Collector:
         self._who = Turn([], stream=stream, speaker=speaker)
         self._dictation = Dictation()
         self._fixed: list[Hypotheses] = []
+        self._cues: list[CueLine | None] = []
 
     def take(self, result: Result) -> list[Turn]:
-        self._fixed += [message for message in self._dictation.take(result) if message.arcs or not message.draft]
-        turn = self._who.saying(self._fixed) if result.kind == "end" else self._who
-        return [turn] if turn.size else []
-
-
-def collected(results: Iterable[Result]) -> Iterator[Turn]:
-    """The turns of a live stream, in the order in which they end."""
-    switchboard = Switchboard(_Collector)
-    next_ids: Counter[str] = Counter()
-    for collector, result in chain(chain.from_iterable(map(switchboard.route, results)), switchboard.hang_up()):
-        for turn in collector.take(result):
-            yield replace(turn, first_id=next_ids[turn.stream])
-            next_ids[turn.stream] += turn.size
+        for message in self._dictation.take(result):
+            if message.arcs or not message.draft:
+                self._fixed.append(message)
+                self._cues += [result.cue] * len(message.arcs or message.words)
+        check_length(len(self._cues))
+        if result.kind != "end" or not self._cues:
+            return []
+        turn = self._who.saying(self._fixed)
+        return [replace(turn, cues=self._cues) if turn.words and any(self._cues) else turn]

@@ -3,16 +3,28 @@
 import json
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from screen.errors import InputError
+from screen.errors import InputError, at_line
+from screen.formats import limits
+from screen.turns import in_batches
 
 LONGEST_MESSAGE = 10_000_000
 """In bytes, for one value of a live stream."""
 
-_SPACE = re.compile(r"[\s\ufeff]*")
+BETWEEN_VALUES = re.compile(r"(?:[\s\ufeff]++|(?:#|//|event:|data: *\[DONE\]).*|data:)*+")
+"""White space, comments, and the framing of server-sent events."""
+
 _DECODER = json.JSONDecoder()
+_CHUNK_LENGTH = 100_000
+
+
+class _CutShortError(InputError):
+    def __init__(self, message: str, start: int, line: int) -> None:
+        super().__init__(message)
+        self.start, self.line = start, line
+        """Where the unfinished value starts."""
 
 
 def values(text: str, first_line: int = 1) -> Iterator[tuple[int, object]]:
@@ -23,11 +35,11 @@ def values(text: str, first_line: int = 1) -> Iterator[tuple[int, object]]:
         try:
             value, end = _DECODER.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            cut_short = not text[error.pos :].strip() or error.msg.startswith("Unterminated")
-            cause = "the JSON is cut short" if cut_short else f"invalid JSON at column {error.colno}: {error.msg}"
-            raise InputError(
-                f"line {first_line + text.count(chr(10), 0, min(error.pos, len(text.rstrip())))}: {cause}"
-            ) from None
+            length = len(text.rstrip())
+            place = f"line {first_line + text.count(chr(10), 0, min(error.pos, length))}"
+            if error.pos >= length or error.msg.startswith("Unterminated"):
+                raise _CutShortError(f"{place}: the JSON is cut short", start, line) from None
+            raise InputError(f"{place}: invalid JSON at column {error.colno}: {error.msg}") from None
         except (RecursionError, ValueError):
             raise InputError(
                 f"line {line}: the JSON is nested too deeply, or has a number with thousands of digits"
@@ -36,8 +48,42 @@ def values(text: str, first_line: int = 1) -> Iterator[tuple[int, object]]:
 
 
 def _after_space(text: str, start: int) -> int:
-    space = _SPACE.match(text, start)
+    space = BETWEEN_VALUES.match(text, start)
     return space.end() if space else start
+
+
+def file_values(lines: Iterable[str]) -> Iterator[tuple[int, object]]:
+    """As `values`, for a file of any size. Only each value must be within the limits."""
+    first_line = 1
+    chunks: list[str] = []
+    length = parts = 0
+    for chunk in _chunks(lines):
+        chunk_parts = _count_parts(chunk)
+        if length + len(chunk) > limits.LONGEST_TEXT or parts + chunk_parts > limits.MOST_JSON_PARTS:
+            text = "".join(chunks)
+            try:
+                yield from values(text, first_line)
+                text, first_line = "", first_line + text.count("\n")
+            except _CutShortError as unfinished:
+                text, first_line = text[unfinished.start :], unfinished.line
+            chunks, length, parts = [text], len(text), _count_parts(text)
+        chunks.append(chunk)
+        length, parts = length + len(chunk), parts + chunk_parts
+        with at_line(first_line):
+            limits.check(length, limits.LONGEST_TEXT, "characters", "the JSON")
+            limits.check(parts, limits.MOST_JSON_PARTS, "commas and brackets", "the JSON")
+    text = "".join(chunks)
+    chunks.clear()
+    yield from values(text, first_line)
+
+
+def _chunks(lines: Iterable[str]) -> Iterator[str]:
+    """Whole lines, many at a time."""
+    return map("".join, in_batches(lines, len, _CHUNK_LENGTH))
+
+
+def _count_parts(text: str) -> int:
+    return text.count(",") + text.count("[") + text.count("{")
 
 
 def live_values(source: BinaryIO) -> Iterator[tuple[int, object]]:

@@ -1,196 +1,115 @@
-"""The messages of live recognizers: our own JSON lines, Vosk, Deepgram and IBM Watson."""
+"""The messages of live recognizers: finds the reader of each, and keeps one for each connection."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
 from contextlib import suppress
-from itertools import groupby
-from typing import Any, Self
 
-from pydantic import Field, FiniteFloat, model_validator
-
-from screen import lattices
 from screen.errors import InputError, naming_the_field
+from screen.formats import conversation, recognizers
 from screen.formats.json_values import values
-from screen.formats.languages import declared_in
-from screen.formats.results import Result, Shape, TimedWord, TimedWords, heard, named, spanning, speaker_name
+from screen.formats.recognizers import own
+from screen.formats.recognizers.checks import KIND_KEYS, has_words, raise_service_error
+from screen.formats.recognizers.declaring import Json, LiveFormat, LiveReader, TranscriptFormat
+from screen.formats.results import Result
 from screen.records import ErrorEvent
-from screen.turns import DEFAULT_STREAM, split_words
-from screen_modules.speech.sequence import Heard
+from screen.turns import DEFAULT_STREAM
 
-_RANK_SCORE = -1.0
-
-
-class Named(Shape):
-    stream: str = Field(DEFAULT_STREAM, max_length=1000)
-    speaker: str | None = Field(None, max_length=1000)
+OWN_LINES = ("jsonl", "vosk")
+READERS = (*OWN_LINES, *recognizers.WITH_LIVE_MESSAGES)
 
 
-class _Alternative(Shape):
-    words: TimedWords = named("words", "result", "text", default=...)
-    score: FiniteFloat | None = None
-    confidence: FiniteFloat | None = None
+class Messages:
+    """Turns the messages of one source into results."""
 
+    def __init__(self, format_name: str | None = None) -> None:
+        if format_name not in (None, *READERS):
+            raise InputError(f"there is no live format {format_name!r}; there are {', '.join(READERS)}")
+        self._name = format_name
+        self._readers: dict[str, dict[tuple[LiveFormat, str | None], LiveReader]] = defaultdict(dict)
+        """For each stream, by the format and by the speaker that the user added."""
 
-class _Competing(Shape):
-    word: str = Field(pattern=r"^\S+$")
-    start: FiniteFloat
-    end: FiniteFloat
-    confidence: FiniteFloat = 1.0
+    def results(self, message: object) -> list[Result]:
+        """`message` is a JSON object, its text, or the error that `live_values` gave in its place."""
+        if isinstance(message, InputError):
+            raise message
+        if isinstance(message, str) and message.lstrip().startswith("{"):
+            parsed = [value for _, value in values(message)]
+            return [result for value in parsed for result in self.results(value)]
+        if not isinstance(message, dict):
+            raise InputError("a message is a JSON object")
+        raise_service_error(message)
+        with naming_the_field():
+            return self._read(message)
 
+    def close(self) -> list[Result]:
+        """Gives whatever the readers still hold back."""
+        results = [result for stream in self._readers for result in self._closed(stream, None)]
+        self._readers.clear()
+        return results
 
-class _Line(Named):
-    """Our own line. Vosk's results, and our utterance records, are such lines under other names."""
+    def _read(self, message: Json) -> list[Result]:
+        if self._name in OWN_LINES or own.only_ends(message):
+            return self._read_own(message)
+        found = recognizers.identify(message, self._name)
+        if isinstance(found, TranscriptFormat) and found.among_messages:
+            found = found.among_messages
+        if isinstance(found, TranscriptFormat):
+            return _whole(found, message)
+        if found:
+            return self._read_as(found, message)
+        if not self._name and own.could_be(message):
+            return self._read_own(message)
+        # Services add kinds of messages all the time. One with no words can do no harm.
+        is_news = not message.keys().isdisjoint(KIND_KEYS) and not has_words(message)
+        if is_news and (self._name or own.Addressed.model_validate(message).stream in self._readers):
+            return []
+        return self._read_unmarked(self._name, message) if self._name else self._read_own(message)
 
-    word: str | None = None
-    start: FiniteFloat | None = None
-    end: FiniteFloat | None = None
-    confidence: FiniteFloat | None = None
-    partial: TimedWords | None = named("partial_result", "partial")
-    final: TimedWords | None = named("final", "result", "words", "text")
-    alternatives: list[_Alternative] | None = None
-    competing: list[_Competing] | None = None
-    end_of_turn: bool | None = None
+    def _read_own(self, message: Json) -> list[Result]:
+        results = own.read(message)
+        ends = [result for result in results if result.kind == "end" and result.stream in self._readers]
+        return [held for end in ends for held in self._closed(end.stream, end.speaker)] + results
 
-    @model_validator(mode="after")
-    def _says_one_thing(self) -> Self:
-        given = [
-            name
-            for name in ("word", "partial", "final", "alternatives", "competing")
-            if getattr(self, name) is not None
-        ]
-        if len(given) > 1:
-            raise ValueError(f"a line has both {given[0]!r} and {given[1]!r}")
-        if not given and self.end_of_turn is None:
-            raise ValueError("a line needs 'word', 'partial', 'final', 'alternatives', 'competing' or 'end_of_turn'")
-        return self
+    def _read_unmarked(self, name: str, message: Json) -> list[Result]:
+        results = self._read_as(
+            next(one for one in recognizers.formats_of(name) if isinstance(one, LiveFormat)), message
+        )
+        if not any(result.said for result in results) and has_words(message):
+            raise InputError(f"{recognizers.described(message)} has words, but is no message of {name}; check --from")
+        return results
 
+    def _read_as(self, format: LiveFormat, message: Json) -> list[Result]:
+        about = own.Addressed.model_validate(message)
+        speaker = None if format.reader.names_speakers else about.speaker
+        readers = self._readers[about.stream]
+        if (format, speaker) not in readers:
+            readers[format, speaker] = format.reader()
+        return _addressed(readers[format, speaker].read(message), about.stream, speaker, about.english)
 
-def own(message: dict[str, Any]) -> Iterator[Result]:
-    line = _Line.model_validate(message)
-    who = line.stream, line.speaker
-    if line.word is not None:
-        yield Result("word", [(word, (line.start, line.end, line.confidence)) for word in split_words(line.word)], *who)
-    elif line.partial is not None:
-        yield Result("partial", heard(line.partial), *who)
-    elif line.final is not None:
-        yield Result("final", heard(line.final), *who)
-    elif line.alternatives is not None:
-        yield Result("final", _n_best(line.alternatives) if line.alternatives else [], *who)
-    elif line.competing is not None:
-        words = ((one.word, one.start, one.end, one.confidence) for one in line.competing)
-        yield Result("final", lattices.of_competing_words(words), *who)
-    if line.end_of_turn or "frames" in message:
-        yield Result("end", (), *who)
-
-
-def _n_best(alternatives: list[_Alternative]) -> lattices.Lattice:
-    given = [one.confidence if one.score is None else one.score for one in alternatives]
-    scores = [score for score in given if score is not None]
-    if len(scores) < len(given):
-        scores = [rank * _RANK_SCORE for rank in range(len(given))]
-    elif alternatives[0].score is None and all(0 <= score <= 1 for score in scores):
-        # Vosk's confidences are log likelihoods already, in the hundreds.
-        scores = list(map(lattices.log_confidence, scores))
-    return lattices.of_n_best([(heard(one.words), score) for one, score in zip(alternatives, scores, strict=True)])
-
-
-class DeepgramAlternative(Shape):
-    transcript: str = ""
-    words: list[TimedWord] = Field(default=[])
-
-
-class DeepgramChannel(Shape):
-    alternatives: list[DeepgramAlternative]
-
-    @property
-    def words(self) -> list[TimedWord]:
-        best = self.alternatives[0] if self.alternatives else DeepgramAlternative()
-        return best.words or [TimedWord(word=best.transcript)]
-
-
-class _DeepgramResults(Named):
-    channel: DeepgramChannel
-    channel_index: list[int] = Field(default=[])
-    is_final: bool = True
-    from_finalize: bool = False
-
-
-def deepgram(message: dict[str, Any]) -> Iterator[Result]:
-    """`speech_final` ends nothing: by default it marks any pause of 10 ms, such as the one before a repair."""
-    if message.get("type", "Results") != "Results":
-        if message["type"] in ("UtteranceEnd", "Metadata"):
-            yield Result("end", (), Named.model_validate(message).stream)
-        return
-    results = _DeepgramResults.model_validate(message)
-    index, channels = [*results.channel_index, 1, 1][:2]
-    for speaker, words in groupby(results.channel.words, lambda word: word.speaker):
-        # An interim's speakers are guesses, and a draft left with the wrong one would be said twice.
-        if results.is_final or speaker is None:
-            name = speaker_name(index if channels > 1 else None, speaker or results.speaker)
-            yield Result("final" if results.is_final else "partial", heard(list(words)), results.stream, name)
-    if results.from_finalize:
-        yield Result("end", (), results.stream)
-
-
-class _WatsonAlternative(Shape):
-    transcript: str
-    timestamps: list[tuple[str, FiniteFloat, FiniteFloat]] | None = None
-    word_confidence: list[tuple[str, FiniteFloat]] = Field(default=[])
-
-
-class WatsonResult(Shape):
-    final: bool = True
-    alternatives: list[_WatsonAlternative] = Field(min_length=1)
-
-    def heard(self) -> list[Heard]:
-        best = self.alternatives[0]
-        if not best.timestamps:
-            return spanning(best.transcript, None, None)
-        confidences = dict(enumerate(confidence for _, confidence in best.word_confidence))
+    def _closed(self, stream: str, speaker: str | None) -> list[Result]:
         return [
-            (word, (start, end, confidences.get(at)))
-            for at, (text, start, end) in enumerate(best.timestamps)
-            for word in split_words(text)
+            result
+            for (_, added), reader in self._readers[stream].items()
+            if speaker in (None, added) or added is None
+            for result in _addressed(reader.close(), stream, added)
         ]
 
 
-class _WatsonResults(Named):
-    results: list[WatsonResult] = Field(default=[])
+def _whole(format: TranscriptFormat, document: Json) -> list[Result]:
+    """A finished transcript is a final and an end for each of its turns."""
+    added, results = own.Addressed.model_validate(document), []
+    for turn in conversation.turns(format.read(document)):
+        who = added.stream if "stream" in document else turn.stream, turn.speaker or added.speaker
+        words = list(zip(turn.words, turn.acoustics or (), strict=True))
+        results += [Result("final", words, *who, turn.english), Result("end", (), *who)]
+    return results
 
 
-def watson(message: dict[str, Any]) -> Iterator[Result]:
-    said = _WatsonResults.model_validate(message)
-    for final, results in groupby(said.results, lambda result: result.final):
-        words = [word for result in results for word in result.heard()]
-        yield Result("final" if final else "partial", words, said.stream, said.speaker)
-
-
-READERS: dict[str, Callable[[dict[str, Any]], Iterator[Result]]] = {
-    "jsonl": own,
-    "vosk": own,
-    "deepgram": deepgram,
-    "watson": watson,
-}
-_DEEPGRAM_TYPES = ("Results", "UtteranceEnd", "SpeechStarted", "Metadata")
-
-
-def results_of(message: object, format_name: str | None = None) -> list[Result]:
-    """`message` is a JSON object, its text, or the error that `live_values` gave in its place."""
-    if format_name not in (None, *READERS):
-        raise InputError(f"there is no live format {format_name!r}; there are {', '.join(READERS)}")
-    if isinstance(message, InputError):
-        raise message
-    if isinstance(message, str) and message.lstrip().startswith("{"):
-        return [result for _, value in values(message) for result in results_of(value, format_name)]
-    if not isinstance(message, dict):
-        raise InputError("a message is a JSON object")
-    if format_name is None:
-        is_deepgram = message.get("type") in _DEEPGRAM_TYPES or isinstance(message.get("channel"), dict)
-        is_watson = bool(message.keys() & {"results", "result_index", "speaker_labels"}) or message.keys() == {"state"}
-        format_name = "deepgram" if is_deepgram else "watson" if is_watson else "jsonl"
-    with naming_the_field():
-        results = list(READERS[format_name](message))
-    english = declared_in(message)
-    return results if english is None else [result._replace(english=english) for result in results]
+def _addressed(results: list[Result], stream: str, speaker: str | None, english: bool | None = None) -> list[Result]:
+    """Adds what the user said about the connection, where the recognizer says nothing."""
+    return [
+        Result(kind, said, stream, own_speaker or speaker, english if own_english is None else own_english, cue)
+        for kind, said, _, own_speaker, own_english, cue in results
+    ]
 
 
 def error_event(line: int, message: object, error: Exception) -> ErrorEvent:

@@ -1,13 +1,12 @@
 """Numbers in the formats that are plain text."""
 
 from screen.errors import InputError
-
-_LARGEST = 1e15
+from screen.formats.limits import LARGEST_NUMBER
 
 
 def number(text: str, name: str) -> float:
     try:
-        if abs(value := float(text)) < _LARGEST:
+        if abs(value := float(text)) < LARGEST_NUMBER:
             return value
     except ValueError:
         pass

@@ -1,26 +1,57 @@
-"""Plain text, with "Name:" before a speaker's lines or without."""
+"""Plain text, with speakers' labels and time stamps or without."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from screen.errors import at_line
+from screen.formats import labels, limits
+from screen.formats.conversation import segment
+from screen.formats.labels import INLINE_STAMP, Labels, Opening
+from screen.formats.results import spanning
 from screen.mending import stop_mark
-from screen.turns import Turn
+from screen.records import CueLine
+from screen.turns import Turn, check_length
+from screen_modules.messages import Acoustics
 
-_NAME = r"[A-ZÀ-Þ][\w.'’-]{0,30}(?:\s[A-ZÀ-Þ\d][\w.'’-]{0,30}){0,3}|(?:speaker|spk|channel|turn)[\s_]?\w{1,3}"
-LABEL = re.compile(rf"(?P<name>{_NAME}):(?:\s+|$)")
-
-_TIME = re.compile(r"\s*(?:[\[(]?\d\d?(?::\d\d){1,2}(?:[.,]\d+)?[\])]?\s+)?")
 _WRAPPED_LENGTH = 60
+_LINES_TO_SETTLE_A_LABEL = 200
 
 
-class _Passage(NamedTuple):
+@dataclass(slots=True)
+class _Stretch:
+    """The text between two labels or stamps."""
+
+    before: str
+    """The label and the stamps, as they are written."""
+    start: float | None
+    end: float | None
+    lines: list[str]
+
+
+@dataclass(slots=True)
+class _Passage:
     line: int
     speaker: str | None
-    label: str
-    lines: list[str]
+    stretches: list[_Stretch]
+    first_text: str
+    last_text: str = ""
+    length: int = 0
+
+    def add(self, line: str, opening: Opening) -> None:
+        self.length += len(line)
+        with at_line(self.line):
+            limits.check(self.length, limits.LONGEST_TEXT, "characters", "the passage")
+        if opening.length or not self.stretches:
+            self.stretches.append(_Stretch(line[: opening.length], opening.start, opening.end, []))
+        at = opening.length
+        for stamp in INLINE_STAMP.finditer(line, at) if ":" in line else ():
+            self.stretches[-1].lines.append(line[at : stamp.start()])
+            self.stretches.append(_Stretch(stamp[0], labels.time(stamp["start"]), labels.time(stamp["end"]), []))
+            check_length(len(self.stretches))
+            at = stamp.end()
+        self.stretches[-1].lines.append(line[at:])
+        self.last_text = line[at:].strip() or self.last_text
 
 
 def read_lines(lines: Iterable[str]) -> Iterator[Turn]:
@@ -34,44 +65,79 @@ def read_lines(lines: Iterable[str]) -> Iterator[Turn]:
 def read_text(lines: Iterable[str]) -> Iterator[Turn]:
     """Running text, in which the subclause part finds the utterances."""
     next_id = 0
+    header: _Stretch | None = None
     for passage in _passages(lines):
+        first = passage.stretches[0]
+        if header and first.start is None:
+            first.start, first.end = header.start, header.end
+        texts = ["".join(stretch.lines).strip() for stretch in passage.stretches]
         with at_line(passage.line):
-            turn = Turn.of_text("".join(passage.lines).strip().replace("\r\n", "\n").replace("\r", "\n"))
+            turn = Turn.of_text(" ".join(filter(None, texts)).replace("\r\n", "\n").replace("\r", "\n"))
+        # A stamp on a line of its own times the words below it.
+        header = None if texts[-1] or passage.stretches[-1].start is None else passage.stretches[-1]
         if turn.words:
+            turn = _timed(turn, passage.stretches, texts, next_id)
             yield replace(turn, speaker=passage.speaker, first_id=next_id, whole=False)
             next_id += len(turn.words)
+
+
+def _timed(turn: Turn, stretches: list[_Stretch], texts: list[str], number: int) -> Turn:
+    if all(stretch.start is None for stretch in stretches):
+        return turn
+    acoustics: list[Acoustics] = []
+    cues: list[CueLine | None] = []
+    for stretch, text in zip(stretches, texts, strict=True):
+        words = spanning(text, stretch.start, stretch.end)
+        cues += [segment(number + len(cues), stretch.start, stretch.end)] * len(words)
+        acoustics += [heard for _, heard in words]
+    return replace(turn, acoustics=acoustics, cues=cues if any(cues) else None)
 
 
 def read_verbatim(lines: Iterable[str]) -> Iterator[Turn]:
     """The same turns with their labels and white space, so that their cleaned texts add up to the cleaned file."""
     for passage in _passages(lines):
+        texts = ["".join(stretch.lines) for stretch in passage.stretches]
         with at_line(passage.line):
-            turn = Turn.of_text("".join(passage.lines))
-        first, *gaps = turn.gaps or Turn.single_spaces(len(turn.words))
-        yield replace(turn, gaps=[passage.label + first, *gaps]) if passage.label else turn
+            turn = Turn.of_text(" ".join(texts))
+        yield (
+            replace(turn, gaps=_gaps(passage.stretches, texts))
+            if len(texts) > 1 or passage.stretches[0].before
+            else turn
+        )
+
+
+def _gaps(stretches: list[_Stretch], texts: list[str]) -> list[str]:
+    gaps = [""]
+    for stretch, text in zip(stretches, texts, strict=True):
+        own = Turn.of_text(text)
+        first, *rest = own.gaps or Turn.single_spaces(len(own.words))
+        gaps[-1] += stretch.before + first
+        gaps += rest
+    return gaps
 
 
 def _passages(lines: Iterable[str]) -> Iterator[_Passage]:
     """Each line with those that it was wrapped onto. Other lines stay apart, lest one be taken to repair another."""
-    passage = _Passage(1, None, "", [])
-    for number, line in enumerate(lines, 1):
-        time = _TIME.match(line)
-        label = LABEL.match(line.rstrip("\r\n"), time.end() if time else 0)
-        if (
-            passage.lines
-            and not label
-            and _goes_on(passage.lines[0].lstrip()[:200], passage.lines[-1].strip(), line.strip())
-        ):
-            passage.lines.append(line)
-            continue
-        if passage.lines:
-            yield passage
-        spoken = label.end() if label else 0
-        passage = _Passage(
-            number, " ".join(label["name"].split()) if label else passage.speaker, line[:spoken], [line[spoken:]]
-        )
-    if passage.lines:
+    passage: _Passage | None = None
+    for number, (line, opening) in enumerate(_with_openings(lines), 1):
+        text = line[opening.length :].strip()
+        if not passage or opening.speaker or not _goes_on(passage.first_text, passage.last_text, text):
+            if passage:
+                yield passage
+            passage = _Passage(number, opening.speaker or (passage.speaker if passage else None), [], text[:200])
+        passage.add(line, opening)
+    if passage:
         yield passage
+
+
+def _with_openings(lines: Iterable[str]) -> Iterator[tuple[str, Opening]]:
+    """Reads ahead only for a doubtful label, so that a typed line gets its answer."""
+    known, rest = Labels(), iter(lines)
+    for first in rest:
+        block = [first, *islice(rest, _LINES_TO_SETTLE_A_LABEL)] if known.in_doubt(first) else [first]
+        known.learn(block)
+        for line in block:
+            yield line, known.opening(line)
 
 
 def _goes_on(first: str, last: str, following: str) -> bool:

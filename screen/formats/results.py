@@ -1,21 +1,31 @@
 """What a recognizer said, in the terms that every format is turned into."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
 from math import isfinite
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
+from screen.errors import InputError
+from screen.formats import limits
 from screen.lattices import Lattice
-from screen.turns import DEFAULT_STREAM, split_words
-from screen_modules.messages import UNHEARD
+from screen.records import CueLine
+from screen.turns import DEFAULT_STREAM, is_english, split_words
 from screen_modules.speech.sequence import Heard
-from screen_modules.spelling import spell
 
-Number = Annotated[
-    float | None, AfterValidator(lambda number: number if number is not None and isfinite(number) else None)
-]
-"""Python's JSON writer gives NaN for a missing number."""
+
+def usable(number: float | None) -> float | None:
+    """Python's JSON writer gives NaN for a missing number."""
+    if number is None or abs(number) < limits.LARGEST_NUMBER:
+        return number
+    if isfinite(number):
+        raise InputError(f"{number:g} is too large for a time or a confidence")
+    return None
+
+
+Number = Annotated[float | None, AfterValidator(usable)]
 
 
 def named(*names: str, default: Any = None) -> Any:
@@ -36,15 +46,13 @@ class TimedWord(Shape):
     confidence: Number = named("confidence", "conf", "probability", "score")
     speaker: str | None = None
 
-    def heard(self) -> list[Heard]:
-        return [(word, (self.start, self.end, self.confidence)) for word in split_words(self.word)]
-
 
 def _as_items(spoken: object) -> object:
     """A text is a list of one item, and a bare word is an item with no times."""
     items = [spoken] if isinstance(spoken, str) else spoken
     if not isinstance(items, list | tuple):
         return items
+    limits.check(len(items), limits.MOST_WORDS_IN_MESSAGE, "words", "the list")
     return [{"word": item} if isinstance(item, str) else item for item in items]
 
 
@@ -52,10 +60,10 @@ TimedWords = Annotated[list[TimedWord], BeforeValidator(_as_items)]
 
 
 def heard(words: Sequence[TimedWord]) -> list[Heard]:
-    return [one for word in words for one in word.heard()]
+    return [(text, (word.start, word.end, word.confidence)) for word in words for text in split_words(word.word)]
 
 
-def spanning(text: str, start: float | None, end: float | None) -> list[Heard]:
+def spanning(text: str, start: float | None = None, end: float | None = None) -> list[Heard]:
     """The words of a stretch of which only the whole is timed. Nothing is made up for those inside it."""
     words = split_words(text)
     return [
@@ -63,19 +71,12 @@ def spanning(text: str, start: float | None, end: float | None) -> list[Heard]:
     ]
 
 
-def aligned(text: str, timed: Sequence[Heard]) -> list[Heard]:
-    """The words of a formatted text, with the times of the bare words that they match."""
-    keys = [spell(word).key for word, _ in timed]
-    words, at, unmatched = [], 0, 0
-    for word in split_words(text):
-        # One written word, such as $1,250, can stand for many spoken ones.
-        ahead, key = keys[at : at + min(2 + 8 * unmatched, 50)], spell(word).key
-        if key in ahead:
-            at, unmatched = at + ahead.index(key) + 1, 0
-        else:
-            unmatched += 1
-        words.append((word, UNHEARD if unmatched else timed[at - 1][1]))
-    return words
+@lru_cache(maxsize=256)
+def declares_english(language: str | None) -> bool | None:
+    """None where a recognizer names no language, or something that is none."""
+    with suppress(InputError):
+        return is_english(language)
+    return None
 
 
 class Result(NamedTuple):
@@ -87,8 +88,12 @@ class Result(NamedTuple):
     speaker: str | None = None
     """An end with no speaker is that of everyone on the stream."""
     english: bool | None = None
+    cue: CueLine | None = None
+    """The segment that a final is, if the recognizer times it."""
 
 
-def speaker_name(channel: object, speaker: object) -> str | None:
+def speaker_name(channel: object, speaker: str | None) -> str | None:
     """Channels are kept apart as speakers are."""
-    return " ".join([*[f"channel {channel}"] * (channel is not None), *[str(speaker)] * (speaker is not None)]) or None
+    if channel is None:
+        return speaker or None
+    return f"channel {channel} {speaker}" if speaker else f"channel {channel}"

@@ -20,10 +20,11 @@ POSTERIOR_SCALE = 0.15
 """PocketSphinx writes each arc's posterior, and no language score."""
 
 _FIELD = re.compile(r"""(\w+)=(?:"((?:\\.|[^"\\])*)"(?!\S)|((?:\\.|\S)*))""")
-_ESCAPE = re.compile(r"\\(.)")
+_ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 _VARIANT = re.compile(r"\(\d+\)$")
-_NO_WORD = re.compile(r"![A-Z_]+|</?s>|<sil>|<eps>|\[[A-Z]+\]|\+\+\w+\+\+|", re.I)
+_NO_WORD = re.compile(r"![A-Z_]+|</?s>|<sil>|<eps>|\[(NOISE|SPEECH|SIL|SILENCE)\]|\+\+\w+\+\+|", re.I)
 _SHORT_NAMES = {
+    "ngram": "n",
     "NODES": "N",
     "LINKS": "L",
     "START": "S",
@@ -54,7 +55,7 @@ class _File:
 
 
 def spoken(word: str) -> str:
-    """The word, or nothing for a mark of silence or noise."""
+    """The word, or nothing for a decoder's mark of silence or noise. A sound label such as [laughter] is a word."""
     return "" if _NO_WORD.fullmatch(word) else "_".join(_VARIANT.sub("", word).split())
 
 
@@ -116,6 +117,17 @@ def _terminal(header: dict[str, str], name: str, candidates: set[int]) -> int:
     return candidates.pop()
 
 
+def _unescaped(word: str) -> str:
+    """HTK writes each byte beyond ASCII as a backslash and three octal digits."""
+    if "\\" not in word:
+        return word
+    raw = _ESCAPE.sub(lambda found: bytes([int(found[1], 8)]) if len(found[1]) == 3 else found[1], word.encode())
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        raise InputError(f"the escapes in the word {word[:40]!r} are not UTF-8") from None
+
+
 def _parse(lines: Iterable[str]) -> _File:
     file = _File()
     for line_number, line in enumerate(lines, 1):
@@ -123,13 +135,14 @@ def _parse(lines: Iterable[str]) -> _File:
             file.words_start_at_nodes |= "sphinx" in line.lower()
             continue
         fields = {_SHORT_NAMES.get(name, name): quoted or bare for name, quoted, bare in _FIELD.findall(line)}
-        word = _ESCAPE.sub(r"\1", fields["W"]) if "W" in fields else None
         with at_line(line_number):
+            word = _unescaped(fields["W"]) if "W" in fields else None
             if "J" in fields:
                 if not fields.keys() >= {"S", "E"}:
                     raise InputError("a link needs S= and E=")
                 ends = integer(fields["S"], "link's start"), integer(fields["E"], "link's end")
-                scores = number(fields.get("a", "0"), "acoustic score"), number(fields.get("l", "0"), "language score")
+                language = fields.get("l") or fields.get("n") or "0"
+                scores = number(fields.get("a", "0"), "acoustic score"), number(language, "language score")
                 posterior = max(number(fields["p"], "posterior"), 0) if "p" in fields else None
                 file.links.append(_Link(*ends, word, *scores, posterior))
             elif "I" in fields:

@@ -3,11 +3,12 @@
 import csv
 import io
 from dataclasses import fields
-from itertools import groupby
 from operator import attrgetter
 
 from screen.errors import InputError
+from screen.formats import labels
 from screen.formats.tables import FORMULA_STARTS
+from screen.mending import mended_words
 from screen.records import Utterance, Word
 
 _WORD_FIELDS = attrgetter(*(field.name for field in fields(Word)))
@@ -24,6 +25,11 @@ class Writer:
     def finish(self) -> str:
         return ""
 
+    @property
+    def warnings(self) -> list[str]:
+        """What the user should know once it has finished."""
+        return []
+
 
 class JsonLines(Writer):
     def write(self, utterance: Utterance) -> str:
@@ -34,13 +40,13 @@ class Text(Writer):
     """Each utterance on a line, with the speaker's name wherever the speaker changes."""
 
     def __init__(self) -> None:
-        self._speaker: str | None = None
+        self._speaking: tuple[str, str] | None = None
 
     def write(self, utterance: Utterance) -> str:
         text = utterance.clean
-        if utterance.speaker and utterance.speaker != self._speaker and text:
-            self._speaker = utterance.speaker
-            text = f"{'Speaker ' * self._speaker.isdecimal()}{self._speaker}: {text}"
+        if utterance.speaker and (utterance.stream, utterance.speaker) != self._speaking and text:
+            self._speaking = utterance.stream, utterance.speaker
+            text = f"{labels.shown(utterance.speaker)}: {text}"
         return text if text.endswith(("\n", "\r")) else text + "\n"
 
 
@@ -53,9 +59,9 @@ class Table(Writer):
     def write(self, utterance: Utterance) -> str:
         header = [("stream", "speaker", "utterance", *(field.name for field in fields(Word)))] * (not self._utterances)
         self._utterances += 1
-        rows = [
-            (utterance.stream, utterance.speaker, self._utterances, *_WORD_FIELDS(word)) for word in utterance.words
-        ]
+        # A line break or a tab in a name would start a new cell.
+        names = [" ".join((name or "").split()) for name in (utterance.stream, utterance.speaker)]
+        rows = [(*names, self._utterances, *_WORD_FIELDS(word)) for word in utterance.words]
         table = io.StringIO()
         csv.writer(table, "excel-tab", lineterminator="\n").writerows([*header, *(map(_cell, row) for row in rows)])
         return table.getvalue()
@@ -66,6 +72,11 @@ def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+
+
+def cleaned_words(utterance: Utterance) -> list[str]:
+    """Each word as it stands in the cleaned text. Nothing is mended in another language."""
+    return [word.text for word in utterance.words] if utterance.clean == utterance.text else mended_words(utterance)
 
 
 def untimed(word: Word, purpose: str) -> InputError:
@@ -104,17 +115,3 @@ def _span(words: list[Word], at: int) -> tuple[float, float]:
     if not timed_before and not timed_after:
         raise untimed(word, "CTM")
     return min(known), max(known)
-
-
-class Cuts(Writer):
-    """The times of each run of deleted words, as the label track that Audacity imports: start, end and a text."""
-
-    def write(self, utterance: Utterance) -> str:
-        return "".join(_cut(list(run)) for kept, run in groupby(utterance.words, lambda word: word.kept) if not kept)
-
-
-def _cut(words: list[Word]) -> str:
-    start, end = words[0].start, words[-1].end
-    if start is None or end is None:
-        raise untimed(words[0] if start is None else words[-1], "a cut")
-    return f"{start:.3f}\t{end:.3f}\t{words[0].error}: {' '.join(word.text for word in words)}\n"

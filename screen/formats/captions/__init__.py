@@ -1,0 +1,1 @@
+"""Text that comes in timed cues: SRT, WebVTT, SBV, and tables of segments."""

@@ -1,0 +1,57 @@
+"""The recognizers' JSON. Each has a module of its name, whose `FORMATS` declare what marks them."""
+
+from functools import cache, lru_cache
+from importlib import import_module
+
+from screen.errors import InputError
+from screen.formats.recognizers.declaring import Format, Json, Mark
+
+# The table holds names, so that a command which reads no JSON need not import the modules.
+WITH_LIVE_MESSAGES = (
+    "assemblyai",
+    "aws",
+    "azure",
+    "deepgram",
+    "elevenlabs",
+    "google",
+    "openai",
+    "rev",
+    "sherpa-onnx",
+    "soniox",
+    "speechmatics",
+    "watson",
+    "whisper",
+    "wyoming",
+)
+NAMES = (*WITH_LIVE_MESSAGES, "nemo", "parakeet", "transformers", "whisper-cpp")
+
+
+@cache
+def formats_of(name: str) -> tuple[Format, ...]:
+    formats: tuple[Format, ...] = import_module(f"{__name__}.{name.replace('-', '_')}").FORMATS
+    return formats
+
+
+def identify(value: Json, name: str | None = None) -> Format | None:
+    """The format whose mark a value has, among all or those of one recognizer."""
+    found = {format: owner for owner, format, mark in _candidates(tuple(value), name) if mark.fits(value)}
+    if len(found) > 1 and not name:
+        raise InputError(f"{described(value)} fits {' and '.join(found.values())}; name its format with --from")
+    return next(iter(found), None)
+
+
+def described(value: Json) -> str:
+    keys = ", ".join(repr(str(key)[:30]) for key in list(value)[:8])
+    return f"JSON with the keys {keys}{', ...' * (len(value) > 8)}" if value else "an empty JSON object"
+
+
+@lru_cache(maxsize=64)
+def _candidates(keys: tuple[str, ...], name: str | None) -> list[tuple[str, Format, type[Mark]]]:
+    """The messages of a stream have the same few keys, which rule out most marks at once."""
+    return [
+        (owner, format, mark)
+        for owner in ([name] if name else NAMES)
+        for format in formats_of(owner)
+        for mark in format.marks
+        if mark.could_fit(keys)
+    ]
