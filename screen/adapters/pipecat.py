@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from screen.adapters.engine import TIMEOUT_SECONDS, Engine
-from screen.adapters.turn import TurnCleaner
+from screen.adapters.turn import Speaker, TurnCleaner
 from screen.analyzer import Analyzer
 from screen.errors import missing_extra
 from screen.records import Utterance
@@ -62,11 +62,13 @@ class ScreenProcessor(FrameProcessor):
             and direction is FrameDirection.DOWNSTREAM
         ):
             language = self._language or (frame.language and str(frame.language))
+            voice = getattr(frame, "speaker", None)  # older releases have no diarization
+            speaker = Speaker(frame.user_id, voice.label, voice.number) if voice else Speaker(frame.user_id)
             frame.metadata["said"] = frame.text
             if isinstance(frame, TranscriptionFrame):
-                frame.text = await self._turn.final(frame.text, frame.user_id or None, language)
+                frame.text = await self._turn.final(frame.text, speaker, language)
             else:
-                frame.text = await self._turn.draft(frame.text, language)
+                frame.text = await self._turn.draft(frame.text, speaker, language)
         await self.push_frame(frame, direction)
 
     async def cleanup(self) -> None:

@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import NamedTuple
 
 from screen.adapters.engine import Engine
+from screen.formats.labels import Framed, framed
+from screen.formats.results import declares_english
 from screen.records import Utterance
 from screen_modules.spelling import spell
 
@@ -15,8 +16,24 @@ _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS)}
 
 
+class Speaker(NamedTuple):
+    """Who a framework says is speaking. Several voices may share one participant's audio."""
+
+    participant: str | None = None
+    voice: str | None = None
+    number: int | None = None
+    """Pipecat also counts the voices, and a label may show that number."""
+
+    @property
+    def name(self) -> str | None:
+        return " ".join(filter(None, (self.participant, self.voice))) or None
+
+    def framed(self, text: str) -> Framed:
+        return framed(text, [str(name) for name in self if name])
+
+
 class Final(NamedTuple):
-    said: str
+    said: Framed
     passed_on: str
     speaker: str | None = None
     language: str | None = None
@@ -29,41 +46,72 @@ class TurnCleaner:
         self.engine = engine
         self._finals: deque[Final] = deque(maxlen=_MOST_FINALS)
 
-    async def draft(self, text: str, language: str | None) -> str:
+    async def draft(self, text: str, speaker: Speaker, language: str | None) -> str:
         """Never empty for a text that is not: frameworks wait for words before they end a turn."""
-        utterance = await self.engine.analyze(text, language)
-        return utterance.clean if utterance and utterance.clean.strip() else text
+        said = speaker.framed(text)
+        utterance = await self.engine.analyze(said.words, language)
+        return said.around(utterance.clean) if utterance and utterance.clean.strip() else text
 
-    async def final(self, text: str, speaker: str | None, language: str | None) -> str:
-        passed_on = await self.draft(text, language)
+    async def final(self, text: str, speaker: Speaker, language: str | None) -> str:
+        passed_on = await self.draft(text, speaker, language)
         if text.strip():
-            self._finals.append(Final(text, passed_on, speaker, language))
+            self._finals.append(Final(speaker.framed(text), passed_on, speaker.name, language))
         return passed_on
+
+    def has_heard(self, message: str) -> bool:
+        """Whether the message is made of finals, and not typed."""
+        return self._place_of(message) is not None
 
     async def complete(self, message: str, for_good: bool = True) -> tuple[str, list[Utterance]]:
         """The message that the framework joined, as it was meant, and each speaker's utterance in it."""
         texts, utterances = [], []
-        for (speaker, language), finals in groupby(self._finals_of(message, for_good), lambda final: final[2:]):
-            said = " ".join(_without_restated([final.said.strip() for final in finals]))
-            if (utterance := await self.engine.analyze(said, language)) is None:
+        for run in _runs(self._finals_of(message, for_good)):
+            said = " ".join(_without_restated([final.said.words.strip() for final in run]))
+            language = next((final.language for final in run if final.language), None)
+            utterance = await self.engine.analyze(said, language)
+            if utterance is None:
                 return message, []
-            texts.append(utterance.clean)
-            utterances.append(replace(utterance, speaker=speaker))
-        return " ".join(filter(None, texts)) or message, utterances
+            label = run[0].said
+            if utterance.clean:
+                texts.append(label.around(utterance.clean).strip())
+            utterances.append(replace(utterance, speaker=run[0].speaker or label.speaker))
+        return " ".join(texts) or message, utterances
 
     def _finals_of(self, message: str, for_good: bool) -> list[Final]:
+        place, finals = self._place_of(message), list(self._finals)
+        if place is None:
+            return [Final(framed(message), message, language=finals[-1].language if finals else None)]
+        for _ in range(place.stop if for_good else 0):
+            self._finals.popleft()
+        return finals[place.start : place.stop]
+
+    def _place_of(self, message: str) -> range | None:
         """The framework may have dropped some finals, and the next turn's may have come already."""
         wanted, finals = _bare(message), list(self._finals)
         for first in reversed(range(len(finals))):
             joined = ""
             for last in range(first, len(finals)):
-                if not wanted.startswith(joined := joined + _bare(finals[last].passed_on)):
-                    break
+                joined += _bare(finals[last].passed_on)
                 if joined == wanted:
-                    for _ in range((last + 1) * for_good):
-                        self._finals.popleft()
-                    return finals[first : last + 1]
-        return [Final(message, message, language=finals[-1].language if finals else None)]
+                    return range(first, last + 1)
+                if not wanted.startswith(joined):
+                    break
+        return None
+
+
+def _runs(finals: list[Final]) -> list[list[Final]]:
+    """Each has one speaker, and is in English or is not. A final that names no language goes on in the one before."""
+    runs: list[list[Final]] = []
+    english = None
+    for final in finals:
+        own = declares_english(final.language)
+        first = runs[-1][0] if runs else None
+        same_speaker = first and final.speaker == first.speaker and final.said.speaker in (None, first.said.speaker)
+        if not same_speaker or (own is not None and (own is False) != (english is False)):
+            runs.append([])
+            english = own
+        runs[-1].append(final)
+    return runs
 
 
 def _bare(text: str) -> str:

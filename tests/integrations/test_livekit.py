@@ -1,13 +1,15 @@
 """The agent in a real session, between a scripted recognizer and a language model that only takes notes."""
 
 import asyncio
+from contextlib import asynccontextmanager
 
 import pytest
 from livekit import rtc
-from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, AgentSession, llm, stt
+from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, Agent, AgentSession, llm, stt
 from livekit.agents.voice.io import AudioInput
 
 from screen.adapters.livekit import ScreenAgent
+from tests.support.cluster import until
 from tests.support.manual import blocks
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::ResourceWarning")
@@ -24,12 +26,13 @@ class Silence(AudioInput):
 class Recognizer(stt.STT):
     def __init__(self):
         super().__init__(capabilities=stt.STTCapabilities(streaming=True, interim_results=True))
-        self.script = asyncio.Queue()
+        self.script, self.streams = asyncio.Queue(), 0
 
     async def _recognize_impl(self, *_, **__):
         raise NotImplementedError
 
     def stream(self, *, conn_options=DEFAULT_API_CONNECT_OPTIONS, **_):
+        self.streams += 1
         return Recognizing(stt=self, conn_options=conn_options)
 
 
@@ -55,29 +58,50 @@ class Answering(llm.LLMStream):
         self._event_ch.send_nowait(llm.ChatChunk(id="1", delta=llm.ChoiceDelta(role="assistant", content="Fine.")))
 
 
-def heard(text, kind=Kind.FINAL_TRANSCRIPT):
-    return stt.SpeechEvent(kind, alternatives=[stt.SpeechData(language="en", text=text)])
+def heard(text, kind=Kind.FINAL_TRANSCRIPT, language="en", speaker=None):
+    return stt.SpeechEvent(kind, alternatives=[stt.SpeechData(language=language, text=text, speaker_id=speaker)])
+
+
+@asynccontextmanager
+async def call(agent, turn_detection="stt"):
+    handling = {"turn_detection": turn_detection, "endpointing": {"min_delay": 0}, "interruption": {"mode": "vad"}}
+    async with AgentSession(stt=Recognizer(), llm=LanguageModel(), vad=None, turn_handling=handling) as session:
+        session.input.audio = Silence(label="silence")
+        await session.start(agent, record=False)
+        yield session
+
+
+def say(session, turn):
+    events = [heard(one) if isinstance(one, str) else one for one in turn]
+    for event in (stt.SpeechEvent(Kind.START_OF_SPEECH), *events, stt.SpeechEvent(Kind.END_OF_SPEECH)):
+        session.stt.script.put_nowait(event)
+
+
+async def asked_in(session, turn):
+    """Everything that the language model was asked in the turn, early guesses included."""
+    replied, session.llm.asked = asyncio.Event(), []
+    session.on(
+        "conversation_item_added", lambda event: getattr(event.item, "role", "") == "assistant" and replied.set()
+    )
+    say(session, turn)
+    await asyncio.wait_for(replied.wait(), 20)
+    return session.llm.asked
 
 
 async def asked(agent, *turns):
-    """Everything that the language model was asked in each turn, early guesses included."""
-    recognizer, model, replies, questions = Recognizer(), LanguageModel(), asyncio.Queue(), []
-    handling = {"turn_detection": "stt", "endpointing": {"min_delay": 0}, "interruption": {"mode": "vad"}}
-    async with AgentSession(stt=recognizer, llm=model, vad=None, turn_handling=handling) as session:
-        session.input.audio = Silence(label="silence")
-        session.on(
-            "conversation_item_added",
-            lambda event: getattr(event.item, "role", "") == "assistant" and replies.put_nowait(1),
-        )
-        await session.start(agent, record=False)
-        for turn in turns:
-            events = [heard(one) if isinstance(one, str) else one for one in turn]
-            for event in (stt.SpeechEvent(Kind.START_OF_SPEECH), *events, stt.SpeechEvent(Kind.END_OF_SPEECH)):
-                recognizer.script.put_nowait(event)
-            await asyncio.wait_for(replies.get(), 20)
-            questions.append(model.asked)
-            model.asked = []
-    return questions
+    async with call(agent) as session:
+        return [await asked_in(session, turn) for turn in turns]
+
+
+async def hand_over(session, agent_class):
+    entered = asyncio.Event()
+
+    class Entering(agent_class):
+        async def on_enter(self):
+            entered.set()
+
+    session.update_agent(Entering(instructions=""))
+    await asyncio.wait_for(entered.wait(), 20)
 
 
 async def test_the_language_model_hears_each_turn_as_it_was_meant():
@@ -97,6 +121,64 @@ async def test_a_reply_that_was_begun_on_a_preflight_is_kept():
     assert await asked(ScreenAgent(instructions=""), [heard(said, Kind.PREFLIGHT_TRANSCRIPT), said]) == [
         ["a table for three"]
     ]
+
+
+async def test_labels_are_no_speech_and_a_dialect_is_no_other_language():
+    labelled = [heard("[S1] um to Boston", speaker="S1"), heard("[S2] to Boston", speaker="S2")]
+    dialects = ["to Boston, uh,", heard("I mean to Denver", language="en-US")]
+    questions = await asked(ScreenAgent(instructions=""), labelled, dialects)
+    assert [some[-1] for some in questions] == ["[S1] to Boston [S2] to Boston", "to Denver"]
+
+
+async def test_a_turn_with_no_reply_is_mended_and_typed_text_is_not():
+    agent = ScreenAgent(instructions="")
+
+    async def is_mended():
+        return agent.utterance
+
+    async def all_said():
+        return session.stt.script.empty()
+
+    async with call(agent, "manual") as session:
+        say(session, ["to Boston, uh,", "I mean to Denver"])
+        await until(all_said)
+        await session.commit_user_turn(skip_reply=True, transcript_timeout=0.1)
+        await until(is_mended)
+        await session.generate_reply(user_input="um the the typed")
+        for history in (agent.chat_ctx, session.history):
+            said = [item.text_content for item in history.items if getattr(item, "role", "") == "user"]
+            assert said == ["to Denver", "um the the typed"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "streams", "question"),
+    [
+        (ScreenAgent, ScreenAgent, 1, "to Bonn to Bonn"),
+        (ScreenAgent, Agent, 1, "um to Bonn to Bonn"),
+        (Agent, ScreenAgent, 2, "to Bonn to Bonn"),
+    ],
+)
+async def test_after_a_handoff_the_new_agent_decides(first, second, streams, question):
+    async with call(first(instructions="")) as session:
+        await asked_in(session, ["hello"])
+        await hand_over(session, second)
+        assert (await asked_in(session, [heard("um to Bonn", speaker="A"), heard("to Bonn", speaker="B")]))[
+            -1
+        ] == question
+        assert session.stt.streams == streams
+
+
+async def test_a_subclass_with_a_node_of_its_own_gets_cleaned_events():
+    texts = []
+
+    class Listening(ScreenAgent):
+        async def stt_node(self, audio, model_settings):
+            async for event in super().stt_node(audio, model_settings):
+                texts.extend(one.text for one in event.alternatives)
+                yield event
+
+    await asked(Listening(instructions=""), ["um the the end"])
+    assert texts == ["the end"]
 
 
 async def test_it_runs_on_the_graph(cluster):

@@ -76,6 +76,28 @@ async def test_the_language_model_hears_each_turn_as_it_was_meant():
     assert await asked(ScreenProcessor(), *turns.values()) == list(turns)
 
 
+async def test_labels_are_no_speech_and_a_dialect_is_no_other_language():
+    turns = {
+        "Speaker A: to Denver": ["Speaker A: to Boston, uh,", "Speaker A: I mean to Denver"],
+        "<S1>to Boston</S1> <S2>to Boston</S2>": ["<S1>um to Boston</S1>", "<S2>to Boston</S2>"],
+        "to Denver": [
+            final("to Boston, uh,", language=Language.EN),
+            final("I mean to Denver", language=Language.EN_US),
+        ],
+    }
+    assert await asked(ScreenProcessor(), *turns.values()) == list(turns)
+
+
+async def test_diarized_speakers_on_one_microphone_stay_apart():
+    frames = [final("[1] um to Boston"), final("[2] to Boston"), final("to Boston")]
+    for number, frame in enumerate(frames, 1):
+        frame.speaker = SimpleNamespace(label="ABC"[number - 1], number=number)
+    processor, speakers = ScreenProcessor(), []
+    processor.add_event_handler("on_utterance", lambda _, utterance: speakers.append(utterance.speaker))
+    assert await asked(processor, frames) == ["[1] to Boston [2] to Boston to Boston"]
+    assert speakers == ["caller A", "caller B", "caller C"]
+
+
 async def test_the_application_gets_frames_and_topic():
     processor, utterances = ScreenProcessor(), []
     processor.add_event_handler("on_utterance", lambda _, utterance: utterances.append(utterance))
