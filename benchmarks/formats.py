@@ -14,6 +14,8 @@ from benchmarks.recordings import WORDS_AN_HOUR, WRITTEN_AS
 from benchmarks.timing import best, process, seconds
 from screen.cli.output import WRITERS
 from screen.formats import reading
+from screen.formats.captions.rewriting import Rewriter
+from screen.formats.captions.speech import Captions
 from tests.support.cluster import COMMAND
 from tests.support.speech import monologue
 
@@ -38,8 +40,9 @@ def report(name, small, large):
 def readers(path):
     def time(name, count):
         saved(path, WRITTEN_AS[name], count)
-        assert sum(turn.size for turn in reading.read(path, name)) >= count
-        return best(lambda: seconds(deque, reading.read(path, name), 0))
+        reader = name.split()[0]
+        assert sum(turn.size for turn in reading.read(path, reader)) >= count
+        return best(lambda: seconds(deque, reading.read(path, reader), 0))
 
     print(f"| reader | {SIZES[0]} words | a word of {SIZES[1]:,} |\n| --- | --- | --- |")
     for name in WRITTEN_AS:
@@ -51,10 +54,16 @@ def writers(path):
         deque(map(writer.write, utterances), 0)
         writer.finish()
 
+    def rewriting(count):
+        captions = Captions(WRITTEN_AS["srt"](monologue(count)).splitlines(True), "srt")
+        utterances = list(screen.Analyzer().utterances(captions.turns()))
+        return best(lambda: seconds(write, Rewriter(captions), utterances))
+
     found = [list(screen.Analyzer().read(saved(path, WRITTEN_AS["whisper"], count))) for count in SIZES]
     print(f"\n| writer | {SIZES[0]} words | a word of {SIZES[1]:,} |\n| --- | --- | --- |")
     for name, writer in WRITERS.items():
         report(name, *(best(lambda w=writer, u=utterances: seconds(write, w(), u)) for utterances in found))
+    report("srt from srt", *map(rewriting, SIZES))
 
 
 def whole(path):

@@ -2,6 +2,8 @@
 
 import json
 
+from screen.formats import clock
+
 WORDS_AN_HOUR = 10_000
 
 
@@ -23,14 +25,45 @@ def json_lines(values):
     return "\n".join(map(json.dumps, values))
 
 
-def captions(words, point):
-    def clock(seconds):
-        return f"{seconds // 3600:02.0f}:{seconds // 60 % 60:02.0f}:{seconds % 60:06.3f}".replace(".", point)
-
+def captions(words, point, between=" --> ", numbered=True):
     return "\n".join(
-        f"{number}\n{clock(cue[0]['start'])} --> {clock(cue[-1]['end'])}\n{said(cue)}\n"
+        f"{number}\n" * numbered
+        + between.join(clock.written(time, point) for time in (cue[0]["start"], cue[-1]["end"]))
+        + f"\n{said(cue)}\n"
         for number, cue in enumerate(groups(timed(words)), 1)
     )
+
+
+def segment_table(words):
+    rows = (f"{row[0]['start'] * 1000:.0f}\t{row[-1]['end'] * 1000:.0f}\t{said(row)}" for row in groups(timed(words)))
+    return "\n".join(["start\tend\ttext", *rows])
+
+
+def labelled(words):
+    return "".join(f"[00:05] host {at % 2}: {' '.join(group)}\n" for at, group in enumerate(groups(words)))
+
+
+def renamed(words, text, start="start", end="end", unit=1, **more):
+    """Each word with a space before it, as pieces of words have."""
+    return [
+        {text: f" {one['word']}", start: one["start"] * unit, end: one["end"] * unit, **more} for one in timed(words)
+    ]
+
+
+def speechmatics(words):
+    def item(word, start, end):
+        return {"type": "word", "start_time": start, "end_time": end, "alternatives": [{"content": word}]}
+
+    return {"results": [item(**word) for word in timed(words)]}
+
+
+def sherpa_onnx(group):
+    tokens, times = [f" {word['word']}" for word in group], [word["start"] for word in group]
+    return {"text": said(group), "tokens": tokens, "timestamps": times, "is_final": True}
+
+
+def transformers(words):
+    return {"chunks": [{"text": f" {one['word']}", "timestamp": [one["start"], one["end"]]} for one in timed(words)]}
 
 
 def rivals(words):
@@ -78,7 +111,12 @@ def azure(words):
 
 
 def watson(group):
-    return {"results": [{"alternatives": [{"transcript": "", "timestamps": [[*word.values()] for word in group]}]}]}
+    best = {"transcript": "", "timestamps": [[*word.values()] for word in group]}
+    return {"results": [{"final": True, "alternatives": [best]}]}
+
+
+def in_messages(message):
+    return lambda words: json_lines(map(message, groups(timed(words))))
 
 
 def in_json(document):
@@ -87,20 +125,35 @@ def in_json(document):
 
 WRITTEN_AS = {
     "text": " ".join,
+    "text with labels": labelled,
     "lines": lambda words: "\n".join(map(" ".join, groups(words))),
     "jsonl": lambda words: json_lines(timed(words)),
-    "vosk": lambda words: json_lines({"result": one} for one in groups(timed(words))),
+    "vosk": in_messages(lambda group: {"result": group}),
     "whisper": in_json(lambda words: {"segments": [{"text": "", "words": one} for one in groups(timed(words))]}),
     "whisper-cpp": in_json(whisper_cpp),
     "deepgram": in_json(lambda words: {"results": {"channels": [{"alternatives": [{"words": timed(words)}]}]}}),
-    "watson": lambda words: json_lines(map(watson, groups(timed(words)))),
+    "watson": in_messages(watson),
     "aws": in_json(aws),
-    "assemblyai": in_json(lambda words: {"status": "completed", "words": timed(words)}),
+    "assemblyai": in_json(lambda words: {"status": "completed", "words": renamed(words, "text", unit=1000)}),
     "google": in_json(google),
     "azure": in_json(azure),
+    "elevenlabs": in_json(lambda words: {"text": "", "words": renamed(words, "text", logprob=-0.1)}),
+    "nemo": in_messages(lambda group: {"audio_filepath": "a.wav", "pred_text": said(group)}),
+    "openai": in_messages(lambda group: {"type": "transcript.text.segment", "text": said(group)}),
+    "parakeet": in_json(
+        lambda words: {"sentences": [{"text": "", "tokens": one} for one in groups(renamed(words, "text"))]}
+    ),
+    "rev": in_json(lambda words: {"monologues": [{"elements": renamed(words, "value", "ts", "end_ts", type="text")}]}),
+    "sherpa-onnx": in_messages(sherpa_onnx),
+    "soniox": in_json(lambda words: {"text": "", "tokens": renamed(words, "text", "start_ms", "end_ms", 1000)}),
+    "speechmatics": in_json(speechmatics),
+    "transformers": in_json(transformers),
+    "wyoming": in_messages(lambda group: {"type": "transcript", "data": {"text": said(group)}}),
     "ctm": lambda words: "".join(f"a 1 {word['start']:.2f} 0.3 {word['word']}\n" for word in timed(words)),
     "srt": lambda words: captions(words, ","),
     "vtt": lambda words: f"WEBVTT\n\n{captions(words, '.')}",
+    "sbv": lambda words: captions(words, ".", ",", numbered=False),
+    "segments": segment_table,
     "slf": slf,
     "kaldi": kaldi,
 }
