@@ -90,14 +90,22 @@ class Routing(ABC, Generic[Events, Listener]):
 
     def take(self, message: object) -> Events:
         """`message` is a JSON object, as text or parsed."""
-        results = self._messages.results(message)
-        size = sum(len(result.said.arcs if isinstance(result.said, Lattice) else result.said) for result in results)
-        limits.check(size, limits.MOST_WORDS_IN_MESSAGE, "words", "the message")
-        return self._deliver(self._routed(results))
+        return self._deliver(self.route(message))
 
     def end(self) -> Events:
         """Ends every open turn."""
-        return self._deliver([*self._routed(self._messages.close()), *self._switchboard.hang_up()])
+        return self._deliver(self.hang_up())
+
+    def route(self, message: object) -> list[tuple[Listener, Result]]:
+        """What `take` delivers to each stream, for a caller that delivers it by itself."""
+        results = self._messages.results(message)
+        size = sum(len(result.said.arcs if isinstance(result.said, Lattice) else result.said) for result in results)
+        limits.check(size, limits.MOST_WORDS_IN_MESSAGE, "words", "the message")
+        return self._routed(results)
+
+    def hang_up(self) -> list[tuple[Listener, Result]]:
+        """What `end` delivers to each stream."""
+        return [*self._routed(self._messages.close()), *self._switchboard.hang_up()]
 
     def _routed(self, results: list[Result]) -> list[tuple[Listener, Result]]:
         return [pair for result in results for pair in self._switchboard.route(result)]

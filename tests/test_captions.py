@@ -55,6 +55,11 @@ def test_only_the_deleted_words_go(name):
     [
         (REWRITTEN["highlighted words"][0], "Go home.\n"),
         (REWRITTEN["two voices on a line"][0], "Ann: The bus.\nBo: The bus.\n"),
+        (
+            srt("Ann Lee\nfor two", "Bo Kim\nno, three", "Ann Lee\nfine"),
+            "Ann Lee: for two\nBo Kim: no, three\nAnn Lee: fine\n",
+        ),
+        (vtt("At\n10:30.", "12:30, 1:30 or 2"), "At 10:30. 12:30, 1:30 or 2\n"),
         (vtt("a well", "-known tool"), "a well -known tool\n"),
         (srt("-the bus?\n-the bus."), "turn 1: the bus?\nturn 2: the bus.\n"),
         (srt("- The bus? - The bus."), "turn 1: The bus?\nturn 2: The bus.\n"),

@@ -346,6 +346,7 @@ def test_gzip_is_known_by_its_first_bytes(analyzer, tmp_path):
             None,
             "line 6: not a well-formed VTT",
         ),
+        ("Warning:\n", None, "has only labels and stamps"),
         ("WEBVTT\n\nwords with no cue\n", None, "line 3: not a well-formed VTT"),
         ("start\tend\ttext\n0\tsoon\tHi\n", None, "line 2: the end is 'soon'"),
         ({"segments": []}, "aws", "results: Field required"),
@@ -415,18 +416,21 @@ def test_only_each_value_of_a_log_must_be_within_the_limits(read, monkeypatch):
             {"transcription": [cpp_token(*piece) for piece in PIECES]},
             [("to", 0.5, 0.75, None), ("Bonn.", 1, 1.5, None)],
         ),
+        ([{"text": "to Bonn.", "start": 0.5, "duration": 1.5}], [("to", 0.5, None, None), ("Bonn.", None, 2, None)]),
         ("start\tend\ttext\n500\t2000\tto Bonn.\n", [("to", 0.5, None, None), ("Bonn.", None, 2, None)]),
         ('start,end,text\n0.5,2.0," to, Bonn."\n', [("to,", 0.5, None, None), ("Bonn.", None, 2, None)]),
         ("0:00:00.500,0:00:02.000\nto Bonn.\n", [("to", 0.5, None, None), ("Bonn.", None, 2, None)]),
         ("[00:00.500 --> 00:02.000]  to Bonn.\n", [("to", 0.5, None, None), ("Bonn.", None, 2, None)]),
     ],
-    ids=["transformers", "sherpa-onnx", "whisper.cpp -ml 1", "tsv", "csv", "sbv", "printed"],
+    ids=["transformers", "sherpa-onnx", "whisper.cpp -ml 1", "durations", "tsv", "csv", "sbv", "printed"],
 )
 def test_formats_that_give_only_some_times(read, content, wanted):
     assert read(content) == [(None, wanted)]
 
 
-@pytest.mark.parametrize("content", ["[]", {"totalBilledTime": "3s"}, {"text": "", "segments": []}, "WEBVTT\n"])
+@pytest.mark.parametrize(
+    "content", ["[]", {"results": []}, {"totalBilledTime": "3s"}, {"text": "", "segments": []}, "WEBVTT\n"]
+)
 def test_silence_is_no_error(read, content):
     assert read(content) == []
 
@@ -460,6 +464,11 @@ ENGLISH = "um the room is free and it is warm"
 )
 def test_a_language_belongs_to_its_result_or_channel(document, english):
     assert [turn.english for turn in reading.READERS["json"]([json.dumps(document)])] == english
+
+
+def test_a_list_of_speakers_and_texts_keeps_its_order(read):
+    said = [("A", "for two"), ("B", "no three"), ("A", "fine")]
+    assert texts(read([{"speaker": speaker, "text": text} for speaker, text in said])) == said
 
 
 def test_each_transcript_of_a_file_is_a_recording_of_its_own():

@@ -17,7 +17,7 @@ LINES = [
 ]
 FILLER = "\0"
 """Stands where a filler may be added."""
-LABELS = ["", *(label for pair in STYLES.values() for label in pair if "\n" not in label)]
+LABELS = ["", *(label for pair in STYLES.values() for label in pair if "\n" not in label and "\t" not in label)]
 SPANS = ["{}", "<i>{}</i>", '<font color="red">{}</font>', "{{\\an8}}{}"]
 VTT_SPANS = ["{}", "<v Ann>{}</v>", "<v.loud Bo &amp; Co>{}", "<c.yellow>{}</c>", "<00:00:00.500>{}"]
 VTT_HEADERS = ["", " - a title", "\nKind: captions\nLanguage: en", "\nX-TIMESTAMP-MAP=MPEGTS:900000,LOCAL:00:00:00.000"]

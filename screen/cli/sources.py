@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -95,20 +95,24 @@ class Sources:
                 self._report(f"{name}: {cause(error)}")
             except OSError as error:
                 self._report(cause(error))
+            except MemoryError:
+                self._report(f"{name}: is too large for the memory that there is")
 
     def _read(self, name: str) -> Iterator[Turn]:
         with reading.opened(0 if name == "-" else name, self._encoding) as lines:
             self.last_format, lines = (self._format, lines) if self._format else reading.detect(lines)
-            if len(self.files) == 1 and self.last_format in speech.FORMATS:
-                captions = speech.Captions(lines, self.last_format)
-                turns, self.rewriter = captions.turns(), Rewriter(captions)
-            elif len(self.files) == 1 and self.last_format == "ctm":
-                rows = ctm.Ctm(lines)
-                turns, self.rewriter = list(rows.turns()), ctm.Rewriter(rows)
-            else:
-                yield from self.readers[self.last_format](lines)
-                return
-            yield from turns
+            yield from self._turns_in(lines, self.last_format)
+
+    def _turns_in(self, lines: Iterable[str], format_name: str) -> Iterable[Turn]:
+        if len(self.files) == 1 and format_name in speech.FORMATS:
+            captions = speech.Captions(lines, format_name)
+            turns, self.rewriter = captions.turns(), Rewriter(captions)
+            return turns
+        if len(self.files) == 1 and format_name == "ctm":
+            rows = ctm.Ctm(lines)
+            turns, self.rewriter = list(rows.turns()), ctm.Rewriter(rows)
+            return turns
+        return self.readers[format_name](lines)
 
     def _report(self, message: str) -> None:
         click.ClickException(message).show()

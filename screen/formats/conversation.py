@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from screen.formats import limits
@@ -51,14 +51,14 @@ def turns(words: Iterable[Said]) -> list[Turn]:
     found: list[list[Said]] = []
     latest: dict[str | None, list[Said]] = {}
     previous: Said | None = None
-    for count, word in enumerate(words, 1):
-        limits.check(count, limits.MOST_WORDS_IN_FILE, "words")
+    for word in islice(words, limits.MOST_WORDS_IN_FILE + 1):
         own = latest.get(word.speaker)
         if not own or not _goes_on(own[-1], word, interrupted=own[-1] is not previous):
             own = latest[word.speaker] = []
             found.append(own)
         own.append(word)
         previous = word
+    limits.check(sum(map(len, found)), limits.MOST_WORDS_IN_FILE, "words")
     next_ids: Counter[str] = Counter()
     return [_turn(said, next_ids) for said in found]
 

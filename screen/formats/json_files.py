@@ -19,6 +19,7 @@ from screen.turns import DEFAULT_STREAM, Turn, check_length
 from screen_modules.messages import Hypotheses
 
 _Numbered = tuple[int, object]
+_DIALOGUE_KEYS = {"speaker", "text"}
 _LOOK_AHEAD = 100
 """Where drafts can look like transcripts, so many values must do so before the file counts as transcripts."""
 
@@ -32,7 +33,11 @@ def read(lines: Iterable[str], format_name: str | None = None) -> Iterator[Turn]
 
 def _items(lines: Iterable[str]) -> Iterator[_Numbered]:
     for line, value in file_values(lines):
-        for item in value if isinstance(value, list) else [value]:
+        items = value if isinstance(value, list) else [value]
+        if items is value and items and all(isinstance(item, dict) and item.keys() == _DIALOGUE_KEYS for item in items):
+            # As live messages, each speaker's lines would make one long turn.
+            items = [{"segments": items}]
+        for item in items:
             yield line, item
 
 
@@ -94,7 +99,7 @@ def _from_messages(messages: Iterable[_Numbered], name: str | None) -> Iterator[
             continue
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
-        if isinstance(message, dict):
+        if not unread.any_read and isinstance(message, dict):
             unread.note(line, message, was_read=any(result.said for result in results))
         yield from turns
     yield from ended_by(reader.close())
@@ -109,16 +114,16 @@ class _Unread:
 
     def __init__(self, name: str | None) -> None:
         self._name = name
-        self._any_read = False
+        self.any_read = False
         self._first: tuple[int, Json] | None = None
 
     def note(self, line: int, value: Json, was_read: bool) -> None:
-        self._any_read |= was_read
-        if not self._any_read and not self._first and has_words(value):
+        self.any_read |= was_read
+        if not self.any_read and not self._first and has_words(value):
             self._first = line, value
 
     def check(self) -> None:
-        if self._first and not self._any_read:
+        if self._first and not self.any_read:
             line, value = self._first
             seen = f"line {line}: {recognizers.described(value)} has words"
             raise InputError(

@@ -11,9 +11,13 @@ from typing import NamedTuple
 
 from screen.formats.clock import CLOCK, seconds
 
-_TIME = rf"{CLOCK}|\d{{1,6}}\.\d{{1,3}}s"
-_SPAN = rf"(?P<start>{_TIME})(?:\s*(?:-{{1,2}}>|[-–])\s*(?P<end>{_TIME}))?"
+_UNTIL = r" {0,3}(?:-{1,2}>|[-–]) {0,3}"
+_SPAN = rf"(?P<start>{CLOCK})(?:{_UNTIL}(?P<end>{CLOCK}))?"
 _STAMP = re.compile(rf"(?P<bracket>\*{{0,2}}[\[(])?{_SPAN}(?(bracket)[\])]\*{{0,2}})(?:\s+-(?=\s)|:)?(?:\s+|$)")
+_STAMP_IN_SECONDS = re.compile(
+    rf"(?P<bracket>\[) *(?P<start>\d{{1,6}}\.\d{{1,3}})s?{_UNTIL}(?P<end>\d{{1,6}}\.\d{{1,3}})s?\](?:\s+|$)"
+)
+_INDENT = re.compile(r"\s*(?:(?:>{1,3}|[-*•]) +)?")
 INLINE_STAMP = re.compile(rf"(?<!\S)(?:\[|\((?=0\d?:|\d+:\d\d:)){_SPAN}[\])](?!\S)")
 """In round brackets, only a time that cannot be one of the day."""
 
@@ -27,18 +31,22 @@ _MARKED = [
     for pattern in (
         rf"\[(?P<name>[^\[\]\n]{{1,80}})\]{_OWN_STAMP}:",
         rf"[\[(](?P<name>{_NUMBERED})[\])]{_OWN_STAMP}:?",
+        rf"(?P<name>SPEAKER_\d\d){_OWN_STAMP}",
+        rf"(?P<name>{_ANY_NAME})(?:\t|  +)(?P<start>\d\d:\d\d:\d\d)(?=\t|  )",
         rf"\*\*(?P<name>{_ANY_NAME}){_OWN_STAMP}(?::\*\*|\*\*:)",
         rf"(?:\*\*)?(?P<name>{_ANY_NAME})(?:\*\*)?\s*[\[(](?P<start>{CLOCK})[\])]:",
     )
 ]
-_WITH_COLON = re.compile(rf"(?P<name>{_ANY_NAME})\s?(?::(?:\s+|$)|：\s*)")
+_WITH_COLON = re.compile(r"(?P<name>[^\s:*<\"“][^:<>\n]{0,79}?)\s?(?::(?:\s+|$)|：\s*)")
 _HEADER = re.compile(
     rf"(?:\[(?P<bracketed>[^\[\]\n]{{1,80}})\]|(?:\*\*)?(?P<name>{_ANY_NAME})(?:\*\*)?)"
     rf"(?P<gap>\s+(?:[-–|]\s+)?)(?P<bracket>[\[(])?(?P<start>{CLOCK})(?(bracket)[\])])\s*$"
 )
 _TAGGED = re.compile(r"(?P<opening>\s*<(?P<name>[^<>/]{1,40})>\s*)(?P<text>[^<>]*?)(?P<closing>\s*</(?P=name)>\s*)")
-_BRACKETED = re.compile(r"[\[(<](?P<name>[^\[\]()<>]{1,40})[\])>]\s+")
+_BRACKETED = re.compile(r"[\[(<](?P<name>[^\[\]()<>]{1,40})[\])>] +(?=\S)")
 _ASIDE = re.compile(r"\([^()]*\)")
+_OTHER_SIGN = re.compile(r"[\[(：]|SPEAKER_")
+_LONGEST_OPENING = 200
 _MOST_SMALL_WORDS = 2
 """In a name, as in "Ludwig van der Berg". With more it is a clause."""
 
@@ -50,6 +58,9 @@ class Opening(NamedTuple):
     speaker: str | None = None
     start: float | None = None
     end: float | None = None
+
+
+_NO_OPENING = Opening()
 
 
 class Framed(NamedTuple):
@@ -69,6 +80,8 @@ class _Label(NamedTuple):
     name: str
     start: str | None
     sure: bool
+    like_a_sound: bool = False
+    """As [Ann] is like [Music], which also comes again."""
 
 
 class Labels:
@@ -84,22 +97,18 @@ class Labels:
         for line in lines:
             self._lines += not line.isspace()
             self._has_bare_stamps |= line.startswith(("0:", "00:"))
-            label = _first_label(line)
+            _, label = _stamp_and_label(line)
             if label:
                 self._names[label.name] += 1
                 self._labelled_lines += 1
 
     def in_doubt(self, line: str) -> bool:
         """Whether later lines must tell if this one has a label."""
-        label = _first_label(line)
+        _, label = _stamp_and_label(line)
         return label is not None and not self._counts(label)
 
     def opening(self, line: str) -> Opening:
-        if not _may_have_opening(line):
-            return Opening()
-        at = len(line) - len(line.lstrip())
-        stamp = _STAMP.match(line, at)
-        label = _label(line, stamp.end() if stamp else at, after_stamp=bool(stamp))
+        stamp, label = _stamp_and_label(line)
         if label and not self._counts(label):
             label = None
         if stamp and not label and not self._is_stamp(stamp):
@@ -107,6 +116,8 @@ class Labels:
         if label and not stamp:
             stamp = _STAMP.match(line, label.stop)
             stamp = stamp if stamp and stamp["bracket"] else None
+        if not stamp and not label:
+            return _NO_OPENING
         stop = max(label.stop if label else 0, stamp.end() if stamp else 0)
         start = stamp["start"] if stamp else label.start if label else None
         # The line's end belongs to the words, even if there are none.
@@ -121,26 +132,25 @@ class Labels:
         like_a_clause = len(words) > 1 and words[0][0].isupper() and words[-1].islower()
         short = sum(word[0].islower() for word in words) <= _MOST_SMALL_WORDS
         if self._labelled_lines < max(self._lines / 2, 2):
-            return comes_again and short and not like_a_clause
-        some_come_again = self._labelled_lines > len(self._names)
-        return comes_again or (short and (some_come_again or not like_a_clause))
+            return comes_again and short and not like_a_clause and not label.like_a_sound
+        if self._labelled_lines > len(self._names):  # some names come again
+            return comes_again or short or self._labelled_lines == self._lines
+        return short and not like_a_clause
 
     def _is_stamp(self, stamp: re.Match[str]) -> bool:
         """A bare 10:30 is speech, unless the file has stamps in its first minute."""
         return self._has_bare_stamps or bool(stamp["bracket"]) or stamp["start"].count(":") == 2
 
 
-def _first_label(line: str) -> _Label | None:
-    if not _may_have_opening(line):
-        return None
-    line = line[:300].lstrip()
-    stamp = _STAMP.match(line)
-    return _label(line, stamp.end() if stamp else 0, after_stamp=bool(stamp))
-
-
-def _may_have_opening(line: str) -> bool:
-    start = line[:200]
-    return ":" in start or "：" in start or start.lstrip().startswith(("[", "("))
+def _stamp_and_label(line: str) -> tuple[re.Match[str] | None, _Label | None]:
+    """What may open the line, in this order."""
+    line = line[:_LONGEST_OPENING]
+    if ":" not in line and not _OTHER_SIGN.search(line):
+        return None, None
+    indent = _INDENT.match(line)
+    at = indent.end() if indent else 0
+    stamp = _STAMP.match(line, at) or _STAMP_IN_SECONDS.match(line, at)
+    return stamp, _label(line, stamp.end() if stamp else at, after_stamp=bool(stamp))
 
 
 def _label(line: str, at: int, after_stamp: bool) -> _Label | None:
@@ -150,7 +160,9 @@ def _label(line: str, at: int, after_stamp: bool) -> _Label | None:
     if found := _WITH_COLON.match(line, at):
         name = _tidy(found["name"])
         return _Label(found.end(), name, None, sure=bool(_PLAIN_NAME.fullmatch(name)))
-    if len(line) > 200:
+    if (found := _BRACKETED.match(line, at)) and _PLAIN_NAME.fullmatch(found["name"]) and not _HEADER.match(line, at):
+        return _Label(found.end(), found["name"], None, sure=False, like_a_sound=True)
+    if len(line) == _LONGEST_OPENING:
         return None
     if after_stamp:
         name = _tidy(line[at:])
@@ -170,7 +182,7 @@ def _tidy(name: str) -> str:
 
 
 def time(stamp: str | None) -> float | None:
-    return None if stamp is None else seconds(stamp.removesuffix("s"))
+    return None if stamp is None else seconds(stamp)
 
 
 def framed(text: str, names: Iterable[str] = ()) -> Framed:

@@ -12,6 +12,8 @@ MOST_WORDS_IN_FILE = 1_000_000
 """For the formats whose words must all be read before the first is analysed."""
 MOST_LINES = 1_000_000
 """For a file of captions, of segments or of CTM."""
+LONGEST_CUE = 1_000_000
+"""In characters."""
 MOST_WORDS_IN_MESSAGE = 100_000
 LARGEST_NUMBER = 1e15
 """For times and confidences. Beyond it, their sums and differences are no longer exact."""

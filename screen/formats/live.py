@@ -59,8 +59,8 @@ class Messages:
         if not self._name and own.could_be(message):
             return self._read_own(message)
         # Services add kinds of messages all the time. One with no words can do no harm.
-        is_news = not message.keys().isdisjoint(KIND_KEYS) and not has_words(message)
-        if is_news and (self._name or own.Addressed.model_validate(message).stream in self._readers):
+        is_notice = not message.keys().isdisjoint(KIND_KEYS) and not has_words(message)
+        if is_notice and (self._name or own.Addressed.model_validate(message).stream in self._readers):
             return []
         return self._read_unmarked(self._name, message) if self._name else self._read_own(message)
 
@@ -70,9 +70,8 @@ class Messages:
         return [held for end in ends for held in self._closed(end.stream, end.speaker)] + results
 
     def _read_unmarked(self, name: str, message: Json) -> list[Result]:
-        results = self._read_as(
-            next(one for one in recognizers.formats_of(name) if isinstance(one, LiveFormat)), message
-        )
+        (format,) = (one for one in recognizers.formats_of(name) if isinstance(one, LiveFormat))
+        results = self._read_as(format, message)
         if not any(result.said for result in results) and has_words(message):
             raise InputError(f"{recognizers.described(message)} has words, but is no message of {name}; check --from")
         return results

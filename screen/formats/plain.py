@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from screen.errors import at_line
+from screen.errors import InputError, at_line
 from screen.formats import labels, limits
 from screen.formats.conversation import segment
 from screen.formats.labels import INLINE_STAMP, Labels, Opening
@@ -38,6 +38,12 @@ class _Passage:
     last_text: str = ""
     length: int = 0
 
+    def is_continued_by(self, text: str) -> bool:
+        """Broadcasters' arrows and the mark of whisper.cpp tell that someone else speaks, but not who."""
+        if text.startswith(">>") or self.last_text.endswith("[SPEAKER_TURN]"):
+            return False
+        return _goes_on(self.first_text, self.last_text, text)
+
     def add(self, line: str, opening: Opening) -> None:
         self.length += len(line)
         with at_line(self.line):
@@ -64,7 +70,7 @@ def read_lines(lines: Iterable[str]) -> Iterator[Turn]:
 
 def read_text(lines: Iterable[str]) -> Iterator[Turn]:
     """Running text, in which the subclause part finds the utterances."""
-    next_id = 0
+    next_id, label = 0, ""
     header: _Stretch | None = None
     for passage in _passages(lines):
         first = passage.stretches[0]
@@ -75,10 +81,15 @@ def read_text(lines: Iterable[str]) -> Iterator[Turn]:
             turn = Turn.of_text(" ".join(filter(None, texts)).replace("\r\n", "\n").replace("\r", "\n"))
         # A stamp on a line of its own times the words below it.
         header = None if texts[-1] or passage.stretches[-1].start is None else passage.stretches[-1]
+        label = label or first.before.strip()
         if turn.words:
             turn = _timed(turn, passage.stretches, texts, next_id)
             yield replace(turn, speaker=passage.speaker, first_id=next_id, whole=False)
             next_id += len(turn.words)
+    if label and not next_id:
+        raise InputError(
+            f"has only labels and stamps, such as {label[:40]!r}; to read them as words, give --from lines"
+        )
 
 
 def _timed(turn: Turn, stretches: list[_Stretch], texts: list[str], number: int) -> Turn:
@@ -116,12 +127,20 @@ def _gaps(stretches: list[_Stretch], texts: list[str]) -> list[str]:
     return gaps
 
 
+def passage_texts(text: str) -> list[str]:
+    """The text cut into its passages, each as it is written."""
+    return [
+        "".join(stretch.before + "".join(stretch.lines) for stretch in passage.stretches)
+        for passage in _passages(text.splitlines(keepends=True))
+    ]
+
+
 def _passages(lines: Iterable[str]) -> Iterator[_Passage]:
     """Each line with those that it was wrapped onto. Other lines stay apart, lest one be taken to repair another."""
     passage: _Passage | None = None
     for number, (line, opening) in enumerate(_with_openings(lines), 1):
         text = line[opening.length :].strip()
-        if not passage or opening.speaker or not _goes_on(passage.first_text, passage.last_text, text):
+        if not passage or opening.speaker or not passage.is_continued_by(text):
             if passage:
                 yield passage
             passage = _Passage(number, opening.speaker or (passage.speaker if passage else None), [], text[:200])

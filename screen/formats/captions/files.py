@@ -13,7 +13,7 @@ ARROW_TIMING = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})(?:\s.*)?", re.DOTALL
 SBV_TIMING = re.compile(r"\s*(\d{1,5}:\d\d:\d\d\.\d{1,3}),(\d{1,5}:\d\d:\d\d\.\d{1,3})\s*")
 
 _BROKEN_TIMING = re.compile(
-    r"\s*(?:\d+:\d\d(?::\d\d)?[.,]\d*\W*(?:\d+:|$)|[\d:.,-]*\d[\d:.,-]*\s*-->|\d+:\d\d\S*\s*[-–—]+>)"
+    r"\s{0,9}(?:[\d:]{4,12}[.,]\d{3}\W{0,9}(?:\d+:|$)|-?\d{1,5}:[\d:.,]{0,20} {0,9}[-–—]{1,3}>)"
 )
 _VTT_BLOCK = re.compile(r"\ufeff?(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 _LANGUAGE = re.compile(r"^Language: *(\S{1,40})", re.MULTILINE | re.IGNORECASE)

@@ -67,7 +67,7 @@ class Rewriter(Writer):
         end = cue.lines[-1][len(cue.lines[-1].rstrip("\r\n")) :]
         if self._format == segment_table.NAME or self._is_needed_by_next_cue(left, number):
             return "".join(lines) + _written(left, with_labels=True).rstrip() + end
-        if all(line.isspace() for line in lines):
+        if not any(line.strip() for line in lines[self._captions.has_name_lines :]):
             return None
         return "".join(lines).rstrip("\r\n") + _written(left, with_labels=False) + end
 

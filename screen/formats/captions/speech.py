@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from screen.formats import conversation, labels
+from screen.formats import conversation, labels, limits
 from screen.formats.captions import files, markup, segment_table
 from screen.formats.captions.files import CaptionFile, Cue
 from screen.formats.captions.markup import NEW_SPEAKER, Part
@@ -19,6 +20,7 @@ FORMATS = ("srt", "vtt", "sbv", segment_table.NAME)
 _HOLDING_SECONDS = 0.05
 _ADJOINING_SECONDS = 0.5
 _MOST_ROLLING_LINES = 4
+_NAME_LINE = re.compile(r"[A-ZÀ-Þ][\w'’-]{0,30},?(?: [A-ZÀ-Þ(][\w'’.()-]{0,30}){1,4}")
 _HIGHLIGHT = re.compile(r"</?(?:u|font)\b[^<>]{0,200}>")
 
 
@@ -32,14 +34,20 @@ class Captions:
 
     def __init__(self, lines: Iterable[str], format_name: str) -> None:
         self.file = segment_table.parse(lines) if format_name == segment_table.NAME else files.parse(lines, format_name)
+        for cue in self.file.cues:
+            limits.check(sum(map(len, cue.lines)), limits.LONGEST_CUE, "characters", "a cue")
         self.originals = _copies(self.file)
         """For each line that only shows another again, that other."""
+        self.has_name_lines = _has_name_lines(self.file.cues)
         self._labels = labels.Labels()
         self._labels.learn(markup.after_dash(cue.lines[0]) for cue in self.file.cues if cue.lines)
 
     def parts(self, cue: Cue) -> list[list[Part]]:
         is_dialogue = len(cue.lines) > 1 and all(map(markup.opens_with_dash, cue.lines))
-        return [markup.parts(line, self._labels, is_dialogue) for line in cue.lines]
+        parts = [markup.parts(line, self._labels, is_dialogue) for line in cue.lines]
+        if self.has_name_lines:
+            parts[0] = [Part("label", cue.lines[0], " ".join(cue.lines[0].split()))]
+        return parts
 
     def turns(self) -> list[Turn]:
         return conversation.turns(self._words())
@@ -103,6 +111,14 @@ def _with_ends(words: list[Said], start: float, end: float) -> list[Said]:
         word if began is None and ended is None else word._replace(acoustics=(began, ended, None))
         for word, began, ended in zip(words, starts, [*starts[1:], end], strict=False)
     ]
+
+
+def _has_name_lines(cues: list[Cue]) -> bool:
+    """Some transcripts of Teams give each cue's first line to its speaker's name."""
+    if not all(len(cue.lines) > 1 for cue in cues):
+        return False
+    names = Counter(cue.lines[0].strip() for cue in cues)
+    return len(names) < len(cues) and all(_NAME_LINE.fullmatch(name) for name in names)
 
 
 def _copies(file: CaptionFile) -> dict[Line, Line]:

@@ -25,6 +25,8 @@ WITH_LIVE_MESSAGES = (
 )
 NAMES = (*WITH_LIVE_MESSAGES, "nemo", "parakeet", "transformers", "whisper-cpp")
 
+_Owned = tuple[str, Format, type[Mark]]
+
 
 @cache
 def formats_of(name: str) -> tuple[Format, ...]:
@@ -34,7 +36,8 @@ def formats_of(name: str) -> tuple[Format, ...]:
 
 def identify(value: Json, name: str | None = None) -> Format | None:
     """The format whose mark a value has, among all or those of one recognizer."""
-    found = {format: owner for owner, format, mark in _candidates(tuple(value), name) if mark.fits(value)}
+    candidates = _candidates(_telling_keys(name).intersection(value), name)
+    found = {format: owner for owner, format, mark in candidates if mark.fits(value)}
     if len(found) > 1 and not name:
         raise InputError(f"{described(value)} fits {' and '.join(found.values())}; name its format with --from")
     return next(iter(found), None)
@@ -45,13 +48,18 @@ def described(value: Json) -> str:
     return f"JSON with the keys {keys}{', ...' * (len(value) > 8)}" if value else "an empty JSON object"
 
 
-@lru_cache(maxsize=64)
-def _candidates(keys: tuple[str, ...], name: str | None) -> list[tuple[str, Format, type[Mark]]]:
+@cache
+def _marks(name: str | None) -> list[_Owned]:
+    owners = [name] if name else NAMES
+    return [(owner, format, mark) for owner in owners for format in formats_of(owner) for mark in format.marks]
+
+
+@cache
+def _telling_keys(name: str | None) -> frozenset[str]:
+    return frozenset(key for _, _, mark in _marks(name) for spellings in mark.required_keys() for key in spellings)
+
+
+@lru_cache(maxsize=256)
+def _candidates(keys: frozenset[str], name: str | None) -> list[_Owned]:
     """The messages of a stream have the same few keys, which rule out most marks at once."""
-    return [
-        (owner, format, mark)
-        for owner in ([name] if name else NAMES)
-        for format in formats_of(owner)
-        for mark in format.marks
-        if mark.could_fit(keys)
-    ]
+    return [owned for owned in _marks(name) if not any(map(keys.isdisjoint, owned[2].required_keys()))]

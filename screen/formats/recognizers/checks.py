@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from screen.errors import InputError
 from screen.formats.recognizers import described
@@ -13,11 +12,13 @@ KIND_KEYS = ("type", "message", "message_type")
 """Under these, services tell the kind of a live message."""
 FINALITY_KEY = re.compile(r"final|partial|interim|stab(le|ility)|completed?$", re.IGNORECASE)
 MEANINGFUL_KEY = re.compile(
-    rf"{FINALITY_KEY.pattern}|speaker|channel|^pred|^hyp|offset|(start|end|begin)_?(time|ms)", re.IGNORECASE
+    rf"{FINALITY_KEY.pattern}|speaker|^role$|channel|^pred|^hyp|offset|(start|end|begin)_?(time|ms)", re.IGNORECASE
 )
 """It tells whether words may change, who said them, which of two texts was heard, or when."""
 
 _SPOKEN_KEY = re.compile(r"(?<!con)text$|transcript$|^(word|content|value|delta|display|lexical|partial|final)$", re.I)
+_HARMLESS_KEYS = frozenset({"stream", "word", "start", "end", "confidence", "conf"})
+"""They come with nearly every word, and need no test."""
 _LONGEST_WORD_SECONDS = 40
 _ERROR_KEYS = ("error", "error_message", "err_msg", "detail")
 _ERROR_KINDS = ("error", "Error", "ConfigureFailure", "failed", "FAILED", "rejected")
@@ -45,21 +46,14 @@ def refuse_foreign_keys(value: object, known: frozenset[str], foreign: re.Patter
     """Other keys are passed over, unless they would change what the known ones mean."""
     if not isinstance(value, dict):
         return
-    for key in _foreign_keys(tuple(value), known, foreign):
-        if value[key] is not None:
+    for key in sorted(map(str, value.keys() - known - _HARMLESS_KEYS)):
+        # Beside a key that is read, one such as `speaker_confidence` only tells more about it.
+        stem = key.partition("_")[0]
+        if foreign.search(key) and value.get(key) not in (None, []) and not (stem in known and stem in value):
             raise InputError(
                 f"{described(value)} is in no format that we know, and {key[:30]!r} may change its meaning; "
                 "name its recognizer with --from, or take that key out"
             )
-
-
-@lru_cache(maxsize=64)
-def _foreign_keys(keys: tuple[str, ...], known: frozenset[str], foreign: re.Pattern[str]) -> list[str]:
-    # Beside a key that is read, one such as `speaker_confidence` only tells more about it.
-    more_about = tuple(f"{key}_" for key in known.intersection(keys))
-    return [
-        key for key in map(str, keys) if key not in known and foreign.search(key) and not key.startswith(more_about)
-    ]
 
 
 def refuse_milliseconds(words: Sequence[Heard]) -> None:

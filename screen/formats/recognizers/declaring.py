@@ -1,7 +1,7 @@
 """What a recognizer's module declares: the marks of its formats, and how each is read."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -25,13 +25,13 @@ class Mark(BaseModel):
     model_config = ConfigDict(strict=True, defer_build=True)
 
     @classmethod
-    def could_fit(cls, keys: Collection[str]) -> bool:
-        for name, field in cls.model_fields.items():
-            alias = field.validation_alias
-            spellings = alias.choices if isinstance(alias, AliasChoices) else [name]
-            if field.is_required() and not any(spelling in keys for spelling in spellings):
-                return False
-        return True
+    def required_keys(cls) -> list[list[str]]:
+        """Each with all its spellings."""
+        aliases = {name: field.validation_alias for name, field in cls.model_fields.items() if field.is_required()}
+        return [
+            list(map(str, alias.choices)) if isinstance(alias, AliasChoices) else [name]
+            for name, alias in aliases.items()
+        ]
 
     @classmethod
     def fits(cls, value: Json) -> bool:

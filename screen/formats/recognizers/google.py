@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from screen.errors import InputError
 from screen.formats.conversation import Said, interleaved
@@ -56,6 +56,12 @@ class _SilenceMark(Mark):
 
     about: Any = named("totalBilledTime", "total_billed_time", "speechEventType", "speech_event_type", default=...)
     results: list[Any] = Field([], max_length=0)
+
+
+class _EmptyMark(Mark):
+    model_config = ConfigDict(extra="forbid")
+
+    results: list[Any] = Field(max_length=0)
 
 
 class _Duration(Shape):
@@ -176,5 +182,5 @@ class _Reader(LiveReader):
         return results + [result for number, words in drafts.items() for result in self.numbered(number).draft(words)]
 
 
-_LIVE = LiveFormat((_StreamingMark, _SilenceMark), _Reader)
+_LIVE = LiveFormat((_StreamingMark, _SilenceMark, _EmptyMark), _Reader)
 FORMATS = (TranscriptFormat((_ResponseMark, _OperationMark, _BatchMark), _read, among_messages=_LIVE), _LIVE)

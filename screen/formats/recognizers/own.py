@@ -77,6 +77,8 @@ class _Line(Addressed):
 
 
 def could_be(message: Json) -> bool:
+    if isinstance(message.get("result"), dict):
+        return False
     return not (_OUR_KEYS.isdisjoint(message) and _SHARED_KEYS.isdisjoint(message))
 
 
@@ -122,15 +124,10 @@ def _check_keys(message: Json) -> None:
     for key in ("final", "partial", "words", "result"):
         words = message.get(key)
         if words and isinstance(words, list):
-            # A word's own speaker would be lost, unless it is the line's.
-            same_speaker = all(_speaker_of(word) in (None, message.get("speaker")) for word in words)
             refuse_foreign_keys(words[0], frozenset({"speaker"}))
-            if not same_speaker:
+            allowed = None, message.get("speaker")
+            if any(isinstance(word, dict) and word.get("speaker") not in allowed for word in words):
                 raise InputError("the words have speakers of their own; give each speaker a line, with 'speaker'")
-
-
-def _speaker_of(word: object) -> object:
-    return word.get("speaker") if isinstance(word, dict) else None
 
 
 def _text_beside(message: Json) -> list[Heard]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from screen.formats import limits
 from screen.formats.conversation import Said, segment
 from screen.formats.recognizers.words import joined
 from screen.formats.results import Number, Shape, TimedWord, named, spanning
@@ -26,8 +27,10 @@ def words_of(segments: Sequence[Segment], english: bool | None = None) -> list[S
         own = _pieces(one, number if are_cues else None, english)
         if own:
             goes_on = spaced and number > 0 and _starts_inside_word(one, segments[number - 1])
-            own[0] = own[0]._replace(text=own[0].text.lstrip() if goes_on else f" {own[0].text}")
+            if goes_on == own[0].text.startswith(" "):
+                own[0] = own[0]._replace(text=own[0].text.lstrip() if goes_on else f" {own[0].text}")
             pieces += own
+            limits.check(len(pieces), limits.MOST_WORDS_IN_FILE, "words")
     return joined(pieces)
 
 
@@ -44,7 +47,7 @@ def _pieces(one: Segment, number: int | None, english: bool | None) -> list[Said
         timed = spanning(one.text, one.start, one.end)
         return [Said(f" {text}", acoustics, one.speaker, cue, english) for text, acoustics in timed]
     has_spaces = any(word.word.startswith(" ") for word in one.words)
-    is_one_word = len(one.text.split()) == 1 and "".join(word.word for word in one.words) == one.text
+    is_one_word = " " not in one.text and "".join(word.word for word in one.words) == one.text
     space = "" if has_spaces or is_one_word else " "
     pieces, speaker = [], one.speaker
     for word in one.words:

@@ -10,7 +10,7 @@ from screen.formats.recognizers.checks import FINALITY_KEY, refuse_foreign_keys,
 from screen.formats.recognizers.declaring import Json, LiveFormat, LiveReader, Mark, TranscriptFormat
 from screen.formats.recognizers.segments import Segment, words_of
 from screen.formats.recognizers.words import aligned
-from screen.formats.results import Result, Shape, TimedWord, declares_english, heard, named
+from screen.formats.results import Number, Result, Shape, TimedWord, declares_english, heard, named
 from screen_modules.spelling import spell
 
 _SPEAKER_KEYS = frozenset({"speaker", "speaker_id"})
@@ -57,7 +57,7 @@ class _SegmentMark(Mark):
     model_config = ConfigDict(extra="forbid")
 
     start: float
-    end: float
+    end: float = named("end", "duration", default=...)
     text: str
     id: Any = None
     seek: Any = None
@@ -123,11 +123,18 @@ def _looks_english(text: str) -> bool:
     return len(common) > 1 and common.total() >= len(keys) * _ENGLISH_SHARE
 
 
+class _BareSegment(Segment):
+    duration: Number = None
+
+
 class _Reader(LiveReader):
     names_speakers = True
 
     def read(self, message: Json) -> list[Result]:
-        words = words_of([Segment.model_validate(message)])
+        segment = _BareSegment.model_validate(message)
+        if segment.end is None and segment.start is not None and segment.duration is not None:
+            segment.end = round(segment.start + segment.duration, 6)
+        words = words_of([segment])
         _check_unit(words)
         return self.channel.final(words)
 

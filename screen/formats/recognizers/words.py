@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from screen.formats.conversation import Said
 from screen.formats.results import TimedWord, speaker_name
 from screen.turns import split_words
-from screen_modules.messages import UNHEARD
+from screen_modules.messages import UNHEARD, Acoustics
 from screen_modules.speech.sequence import Heard
 from screen_modules.spelling import spell
 
@@ -29,23 +29,24 @@ def joined(pieces: Iterable[Said]) -> list[Said]:
     """A piece with no white space before it goes on with the word before it."""
     words: list[Said] = []
     inside_word = False
-    for piece in pieces:
-        if not piece.text:
+    for piece_text, acoustics, speaker, cue, english, recording in pieces:
+        if not piece_text:
             continue
-        texts, first = split_words(piece.text), piece.text[0]
+        texts, first = split_words(piece_text), piece_text[0]
         if inside_word and not first.isspace() and not (first >= _FIRST_UNSPACED_SCRIPT and first.isalpha()):
-            words[-1] = _continued(words[-1], texts.pop(0), piece)
-        words += [Said(text, *piece[1:]) for text in texts]
-        inside_word = not piece.text[-1].isspace()
+            words[-1] = _continued(words[-1], texts.pop(0), acoustics)
+        for text in texts:
+            words.append(Said(text, acoustics, speaker, cue, english, recording))
+        inside_word = not piece_text[-1].isspace()
     return words
 
 
-def _continued(word: Said, text: str, piece: Said) -> Said:
+def _continued(word: Said, text: str, acoustics: Acoustics) -> Said:
     """The word is as sure as its least sure piece. Punctuation adds nothing to its time."""
     (whole,) = split_words(word.text + text)
     if not any(map(str.isalnum, text)):
         return word._replace(text=whole)
-    (start, _, confidence), (_, end, piece_confidence) = word.acoustics, piece.acoustics
+    (start, _, confidence), (_, end, piece_confidence) = word.acoustics, acoustics
     confidences = [one for one in (confidence, piece_confidence) if one is not None]
     return word._replace(text=whole, acoustics=(start, end, min(confidences, default=None)))
 
