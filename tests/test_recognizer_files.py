@@ -346,6 +346,7 @@ def test_gzip_is_known_by_its_first_bytes(analyzer, tmp_path):
             None,
             "line 6: not a well-formed VTT",
         ),
+        ("start\tend\ttext\n500\t2,000\tHi\n", None, "line 2: the row starts at '500', which is after its end"),
         ("Warning:\n", None, "has only labels and stamps"),
         ("WEBVTT\n\nwords with no cue\n", None, "line 3: not a well-formed VTT"),
         ("start\tend\ttext\n0\tsoon\tHi\n", None, "line 2: the end is 'soon'"),
@@ -417,12 +418,23 @@ def test_only_each_value_of_a_log_must_be_within_the_limits(read, monkeypatch):
             [("to", 0.5, 0.75, None), ("Bonn.", 1, 1.5, None)],
         ),
         ([{"text": "to Bonn.", "start": 0.5, "duration": 1.5}], [("to", 0.5, None, None), ("Bonn.", None, 2, None)]),
-        ("start\tend\ttext\n500\t2000\tto Bonn.\n", [("to", 0.5, None, None), ("Bonn.", None, 2, None)]),
+        ([{"text": "[Music]", "start": 0.5, "end": 90.1}], [("[Music]", 0.5, 90.1, None)]),
+        ("start\tend\ttext\n500.0\t2e3\tto Bonn.\n", [("to", 0.5, None, None), ("Bonn.", None, 2, None)]),
         ('start,end,text\n0.5,2.0," to, Bonn."\n', [("to,", 0.5, None, None), ("Bonn.", None, 2, None)]),
         ("0:00:00.500,0:00:02.000\nto Bonn.\n", [("to", 0.5, None, None), ("Bonn.", None, 2, None)]),
         ("[00:00.500 --> 00:02.000]  to Bonn.\n", [("to", 0.5, None, None), ("Bonn.", None, 2, None)]),
     ],
-    ids=["transformers", "sherpa-onnx", "whisper.cpp -ml 1", "durations", "tsv", "csv", "sbv", "printed"],
+    ids=[
+        "transformers",
+        "sherpa-onnx",
+        "whisper.cpp -ml 1",
+        "durations",
+        "a long sound",
+        "tsv",
+        "csv",
+        "sbv",
+        "printed",
+    ],
 )
 def test_formats_that_give_only_some_times(read, content, wanted):
     assert read(content) == [(None, wanted)]

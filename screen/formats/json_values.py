@@ -13,7 +13,7 @@ from screen.turns import in_batches
 LONGEST_MESSAGE = 10_000_000
 """In bytes, for one value of a live stream."""
 
-BETWEEN_VALUES = re.compile(r"(?:[\s\ufeff]++|(?:#|//|event:|data: *\[DONE\]).*|data:)*+")
+_BETWEEN_VALUES = re.compile(r"(?:[\s\ufeff]++|(?:#|//|event:|data: *\[DONE\])[^\r\n]*|data:)*+")
 """White space, comments, and the framing of server-sent events."""
 
 _DECODER = json.JSONDecoder()
@@ -48,7 +48,7 @@ def values(text: str, first_line: int = 1) -> Iterator[tuple[int, object]]:
 
 
 def _after_space(text: str, start: int) -> int:
-    space = BETWEEN_VALUES.match(text, start)
+    space = _BETWEEN_VALUES.match(text, start)
     return space.end() if space else start
 
 

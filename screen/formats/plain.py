@@ -57,7 +57,7 @@ class _Passage:
             check_length(len(self.stretches))
             at = stamp.end()
         self.stretches[-1].lines.append(line[at:])
-        self.last_text = line[at:].strip() or self.last_text
+        self.last_text = line[at:].strip()
 
 
 def read_lines(lines: Iterable[str]) -> Iterator[Turn]:
@@ -110,11 +110,8 @@ def read_verbatim(lines: Iterable[str]) -> Iterator[Turn]:
         texts = ["".join(stretch.lines) for stretch in passage.stretches]
         with at_line(passage.line):
             turn = Turn.of_text(" ".join(texts))
-        yield (
-            replace(turn, gaps=_gaps(passage.stretches, texts))
-            if len(texts) > 1 or passage.stretches[0].before
-            else turn
-        )
+        has_structure = any(stretch.before for stretch in passage.stretches)
+        yield replace(turn, gaps=_gaps(passage.stretches, texts)) if has_structure else turn
 
 
 def _gaps(stretches: list[_Stretch], texts: list[str]) -> list[str]:

@@ -34,26 +34,27 @@ def parse(given: Iterable[str]) -> CaptionFile:
     if names[-1] == "text":
         cells[-1] = "(.*)"  # Whisper quotes nothing
     row = re.compile(delimiter.join(cells))
-    file, whole_numbers = CaptionFile(NAME, "".join(lines[:below]), []), True
+    file = CaptionFile(NAME, "".join(lines[:below]), [])
     for line_number, line in enumerate(lines[below:], below + 1):
         if line.strip(f"{delimiter} \r\n") and not columns(line):
             with at_line(line_number):
-                cue, has_whole_numbers = _cue(line, row, names)
-            file.cues.append(cue)
-            whole_numbers &= has_whole_numbers
+                file.cues.append(_cue(line, row, names))
         elif file.cues:
             file.cues[-1].after += line
         else:
             file.header += line
-    lengths = sorted(cue.end - cue.start for cue in file.cues)
-    if whole_numbers and lengths and lengths[len(lengths) // 2] > _LONGEST_SEGMENT_SECONDS:
+    if _in_milliseconds(file.cues):
         for cue in file.cues:
             cue.start, cue.end = cue.start / 1000, cue.end / 1000
     return file
 
 
-def _cue(line: str, row: re.Pattern[str], names: list[str]) -> tuple[Cue, bool]:
-    """Also tells whether its times are whole numbers, which may be milliseconds."""
+def _in_milliseconds(cues: list[Cue]) -> bool:
+    too_long = sum(cue.end - cue.start > _LONGEST_SEGMENT_SECONDS for cue in cues)
+    return too_long >= len(cues) / 2 and all(cue.start.is_integer() and cue.end.is_integer() for cue in cues)
+
+
+def _cue(line: str, row: re.Pattern[str], names: list[str]) -> Cue:
     found = row.fullmatch(line.rstrip("\r\n"))
     if not found:
         raise InputError(f"the row does not have the header's {len(names)} cells")
@@ -62,8 +63,9 @@ def _cue(line: str, row: re.Pattern[str], names: list[str]) -> tuple[Cue, bool]:
     if re.fullmatch(_QUOTED, line[first:stop]):
         first, stop = first + 1, stop - 1
     start, end = (_time(cell[name], name) for name in ("start", "end"))
-    cue = Cue(start, end, line[:first], lines=[line[first:stop]], closing=line[stop:], speaker=cell.get("speaker"))
-    return cue, cell["start"].isdecimal() and cell["end"].isdecimal()
+    if end < start:
+        raise InputError(f"the row starts at {cell['start']!r}, which is after its end, {cell['end']!r}")
+    return Cue(start, end, line[:first], lines=[line[first:stop]], closing=line[stop:], speaker=cell.get("speaker"))
 
 
 def _time(cell: str, name: str) -> float:

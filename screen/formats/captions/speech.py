@@ -67,7 +67,7 @@ class Captions:
             for index, parts in enumerate(self.parts(cue)):
                 if (number, index) in self.originals:
                     continue
-                for run, (named, timed) in enumerate(runs(parts, self.file.format)):
+                for run, (named, timed) in enumerate(_runs(parts, self.file.format)):
                     changes += named == NEW_SPEAKER
                     speaker = f"turn {changes}" if named == NEW_SPEAKER else named or speaker
                     place = CueLine(number, cue.start, end, index, run)
@@ -75,7 +75,7 @@ class Captions:
             yield from _with_ends(words, cue.start, end)
 
 
-def runs(parts: list[Part], format_name: str) -> list[tuple[str | None, list[tuple[str, float | None]]]]:
+def _runs(parts: list[Part], format_name: str) -> list[tuple[str | None, list[tuple[str, float | None]]]]:
     """Each speaker's stretch of a line: the speaker if it names one, and the words with their starts."""
     speakers: list[str | None] = [None]
     texts = [""]

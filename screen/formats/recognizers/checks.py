@@ -57,12 +57,14 @@ def refuse_foreign_keys(value: object, known: frozenset[str], foreign: re.Patter
 
 
 def refuse_milliseconds(words: Sequence[Heard]) -> None:
-    """Where a format's unit is the second, tells by how long the words would last."""
-    lengths = [end - start for _, (start, end, _) in words if start is not None and end is not None]
-    if words and not lengths:
+    """Where a format's unit is the second, tells by whole numbers with which most words would last far too long."""
+    spans = [(start, end, 1) for _, (start, end, _) in words if start is not None and end is not None]
+    if words and not spans:
         start, end = words[0][1][0], words[-1][1][1]
-        lengths = [] if start is None or end is None else [(end - start) / len(words)]
-    if lengths and sorted(lengths)[len(lengths) // 4] > _LONGEST_WORD_SECONDS:
+        spans = [] if start is None or end is None else [(start, end, len(words))]
+    lengths = [(end - start) / count for start, end, count in spans]
+    too_long = sum(length > _LONGEST_WORD_SECONDS for length in lengths)
+    if too_long > len(lengths) / 2 and all(start.is_integer() and end.is_integer() for start, end, _ in spans):
         raise InputError(
             f"a word lasts {max(lengths):,.0f} s, so the times cannot be seconds; "
             "name the recognizer with --from, or divide milliseconds by 1000"
