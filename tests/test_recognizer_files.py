@@ -7,7 +7,7 @@ from math import log
 import pytest
 
 import screen
-from screen.formats import limits, reading
+from screen.formats import limits, reading, recognizers
 from screen_modules.messages import UNHEARD
 
 TO, BONN = ("to", 0.5, 0.75, 0.9), ("Bonn.", 1.0, 1.5, 0.8)
@@ -486,3 +486,8 @@ def test_a_list_of_speakers_and_texts_keeps_its_order(read):
 def test_each_transcript_of_a_file_is_a_recording_of_its_own():
     lines = [json.dumps({"segments": [SEGMENT]})] * 2 + [json.dumps({"audio_filepath": "a.wav", "pred_text": "hi"})]
     assert [turn.stream for turn in reading.READERS["json"](lines)] == ["transcript 1", "transcript 2", "a.wav"]
+
+
+@pytest.mark.parametrize("keys", [recognizers._OWN_KEYS, recognizers._VOSK_KEYS])
+def test_the_keys_that_skip_identification_make_no_mark(keys):
+    assert recognizers._candidates(frozenset(keys), None) == []

@@ -25,6 +25,10 @@ WITH_LIVE_MESSAGES = (
 )
 NAMES = (*WITH_LIVE_MESSAGES, "nemo", "parakeet", "transformers", "whisper-cpp")
 
+# No mark is made of these alone, so our own lines need not wait for the modules to load.
+_OWN_KEYS = {"stream", "speaker", "language", "word", "start", "end", "confidence", "partial", "final", "end_of_turn"}
+_VOSK_KEYS = {"stream", "speaker", "language", "partial", "partial_result", "text", "result", "alternatives"}
+
 _Owned = tuple[str, Format, type[Mark]]
 
 
@@ -36,6 +40,8 @@ def formats_of(name: str) -> tuple[Format, ...]:
 
 def identify(value: Json, name: str | None = None) -> Format | None:
     """The format whose mark a value has, among all or those of one recognizer."""
+    if value.keys() <= _OWN_KEYS or value.keys() <= _VOSK_KEYS:
+        return None
     candidates = _candidates(_telling_keys(name).intersection(value), name)
     found = {format: owner for owner, format, mark in candidates if mark.fits(value)}
     if len(found) > 1 and not name:
