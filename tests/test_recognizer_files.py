@@ -347,6 +347,7 @@ def test_gzip_is_known_by_its_first_bytes(analyzer, tmp_path):
             "line 6: not a well-formed VTT",
         ),
         ("start\tend\ttext\n500\t2,000\tHi\n", None, "line 2: the row starts at '500', which is after its end"),
+        ({"segments": [{**SEGMENT, "speaker": "\ud800"}]}, None, "segments.0.speaker: .* unicode"),
         ("Warning:\n", None, "has only labels and stamps"),
         ("WEBVTT\n\nwords with no cue\n", None, "line 3: not a well-formed VTT"),
         ("start\tend\ttext\n0\tsoon\tHi\n", None, "line 2: the end is 'soon'"),

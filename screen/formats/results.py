@@ -36,7 +36,8 @@ def named(*names: str, default: Any = None) -> Any:
 class Shape(BaseModel):
     """The part of a recognizer's JSON that we read."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+    # With any bound on its length, pydantic also refuses a text with half of a surrogate pair.
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_min_length=0, defer_build=True)
 
 
 class TimedWord(Shape):
