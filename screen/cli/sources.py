@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,7 +11,10 @@ import click
 
 from screen.cli.common import cause, encoding_option, language_option
 from screen.errors import InputError
-from screen.formats import reading
+from screen.formats import ctm, reading
+from screen.formats.captions import speech
+from screen.formats.captions.rewriting import Rewriter
+from screen.formats.writing import Writer
 from screen.turns import DEFAULT_STREAM, Turn
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -49,6 +52,8 @@ class Sources:
         self.files, self._text, self._format, self._encoding = files, text, format_name, encoding
         self.readers = dict(reading.READERS)
         self.last_format: str | None = None
+        self.rewriter: Writer | None = None
+        """Writes the only file back in its own format, if that keeps more of it than a new one would."""
         self.whole_turns = False
         self.failures = 0
 
@@ -90,11 +95,24 @@ class Sources:
                 self._report(f"{name}: {cause(error)}")
             except OSError as error:
                 self._report(cause(error))
+            except MemoryError:
+                self._report(f"{name}: is too large for the memory that there is")
 
     def _read(self, name: str) -> Iterator[Turn]:
         with reading.opened(0 if name == "-" else name, self._encoding) as lines:
             self.last_format, lines = (self._format, lines) if self._format else reading.detect(lines)
-            yield from self.readers[self.last_format](lines)
+            yield from self._turns_in(lines, self.last_format)
+
+    def _turns_in(self, lines: Iterable[str], format_name: str) -> Iterable[Turn]:
+        if len(self.files) == 1 and format_name in speech.FORMATS:
+            captions = speech.Captions(lines, format_name)
+            turns, self.rewriter = captions.turns(), Rewriter(captions)
+            return turns
+        if len(self.files) == 1 and format_name == "ctm":
+            rows = ctm.Ctm(lines)
+            turns, self.rewriter = list(rows.turns()), ctm.Rewriter(rows)
+            return turns
+        return self.readers[format_name](lines)
 
     def _report(self, message: str) -> None:
         click.ClickException(message).show()
