@@ -12,14 +12,16 @@ from screen.turns import Turn
 
 def apart(turn: Turn) -> list[Turn]:
     """A turn for each line, together with the lines that it was wrapped onto."""
-    if not (turn.whole and turn.gaps and turn.cues is None and any("\n" in gap for gap in turn.gaps[1:-1])):
+    gaps = "".join(turn.gaps or ())
+    # A file's reader has parted its lines already, and may have left labels and time stamps in the gaps.
+    if not (turn.whole and turn.cues is None and gaps.isspace() and "\n" in turn.text.strip()):
         return [turn]
     lines, first_id = [], turn.first_id
     for text in passage_texts(turn.text):
         line = Turn.of_text(text)
         lines.append(replace(turn, words=line.words, gaps=line.gaps, first_id=first_id))
         first_id += len(line.words)
-    return lines
+    return lines if len(lines) > 1 else [turn]
 
 
 def together(lines: Sequence[Utterance]) -> Utterance:

@@ -112,6 +112,7 @@ def test_each_word_tells_how_sure_its_fate_is(analyzer):
         "# Rent\nRent is due in May.",
         "- call the bank\n- call the bank again\n",
         "1. Fly to Boston\n2. No, to Denver",
+        "Dear all,\n- all desks move on Friday",
         "a table for two\r\n\r\nno three",
     ],
 )

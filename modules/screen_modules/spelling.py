@@ -11,6 +11,8 @@ PAUSES = frozenset("· ... … (.) <sil> [sil] <pause> [pause] (pause)".split())
 )
 HOMOGRAPHS = frozenset("um uh er mm ah eh hm hmm".split())
 """Fillers that can also be a unit, a name, a foreign word or a part of an answer. The others are no words at all."""
+BULLET = re.compile(r"[-*+•>]|#+|\d+[.)]")
+"""What opens a list item, a quotation or a heading."""
 
 _FILLER = re.compile(r"u+h+|u+h*m+|e+r+m+|er|errr+|e+h+m*|e+mmm+|ee+mm+|e+u+h+|a+h+m*|h+m+|mm+|ээ+м*|э+мм+")
 _PARTS = re.compile(r"([\W_]*)(.*[^\W_])(.*)", re.DOTALL)

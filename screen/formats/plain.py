@@ -13,6 +13,7 @@ from screen.mending import stop_mark
 from screen.records import CueLine
 from screen.turns import Turn, check_length
 from screen_modules.messages import Acoustics
+from screen_modules.spelling import BULLET
 
 _WRAPPED_LENGTH = 60
 _LINES_TO_SETTLE_A_LABEL = 200
@@ -161,7 +162,7 @@ def _with_openings(lines: Iterable[str]) -> Iterator[tuple[str, Opening]]:
 
 
 def _goes_on(first: str, last: str, following: str) -> bool:
-    if not last or not following or stop_mark(last.rsplit(None, 1)[-1]):
+    if not last or not following or stop_mark(last.rsplit(None, 1)[-1]) or BULLET.fullmatch(following.split()[0]):
         return False
     written_as_prose = first[0].isupper() and not first.isupper()
     return last.endswith(",") or (written_as_prose and (following[0].islower() or len(last) >= _WRAPPED_LENGTH))

@@ -1,6 +1,5 @@
 """Decides which of a turn's last words go, from the networks' activations and the table of rules."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from screen_modules.correction.said import Said
 from screen_modules.correction.stretches import Stretch, Verdicts, stretch_at
 from screen_modules.messages import Ruling
 from screen_modules.model import Model
+from screen_modules.spelling import BULLET
 
 # By the unit of REPAIRS that won, after "none": WORD-ERROR? owns the first two kinds, and PHRASE-ERROR? the others.
 _REASONS: tuple[Reason, ...] = ("repetition", "repair", "repetition", "repair", "editing-term")
@@ -20,7 +20,6 @@ _IS_MARKER, _IS_FILLER = (units(OUTPUTS["correction"])[name].stop - 1 for name i
 _LIKELY_MARKER = 0.25
 """Low, because the user has asked for them to go, and a word that is meant scores close to 0."""
 _LIKELY_FILLER = 0.5
-_BULLET = re.compile(r"[-*+•>]|#+|\d+[.)]")
 
 
 class Window(NamedTuple):
@@ -67,7 +66,7 @@ class Judge:
 
     def _on_a_repair(self, window: Window, at: int) -> Ruling | None:
         known = self._known(window, at)
-        if known[at].noise == "pause" or (window.first + at == 0 and _BULLET.fullmatch(known[at].text)):
+        if known[at].noise == "pause" or (window.first + at == 0 and BULLET.fullmatch(known[at].text)):
             return None
         start, stop = window.row(at), window.row(len(known))
         if stop < window.rows.stop:
