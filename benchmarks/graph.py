@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import os
-import tempfile
 import time
 from pathlib import Path
 from random import Random
@@ -18,7 +17,7 @@ from screen.graph import codec
 from screen.turns import Turn
 from screen_broker.client import Client
 from screen_broker.link import status
-from screen_broker.security import Endpoint, make_keys
+from screen_broker.security import Endpoint
 from screen_modules.messages import Hypotheses
 from tests.support.cluster import Cluster, children, graph_up
 from tests.support.speech import monologue
@@ -73,7 +72,7 @@ async def load(endpoint, broker, lines, name):
 
 async def floor(endpoint):
     async with Client(endpoint) as client:
-        turn, body, durations = client.turn("floor", None), codec.pack(Hypotheses(words=["word"])), []
+        turn, body, durations = client.turn("floor"), codec.pack(Hypotheses(words=["word"])), []
         for _ in range(3000):
             began = time.perf_counter()
             await turn.exchange(body)
@@ -122,16 +121,13 @@ def with_and_without_keys(lines):
     gc.set_threshold(100_000)  # as the commands do
     # The graph must set its own number of threads.
     environment = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
-    with tempfile.TemporaryDirectory() as folder:
-        make_keys(Path(folder))
-        for keys in (None, Path(folder)):
-            print("With CURVE" if keys else "On loopback, without keys")
-            options = ["--keys", folder] if keys else []
-            with graph_up(*options, env=environment) as (up, address):
-                asyncio.run(speed(Endpoint(address, keys), up, lines))
-            options += ["--graph", "benchmarks.floor:GRAPH"]
-            with graph_up(*options, env={**environment, "PYTHONPATH": "."}) as (_, address):
-                asyncio.run(floor(Endpoint(address, keys)))
+    for keys, options in ((False, ["--no-keys"]), (None, [])):
+        print("With --no-keys" if options else "With CURVE, as by default")
+        with graph_up(*options, env=environment) as (up, address):
+            asyncio.run(speed(Endpoint(address, keys), up, lines))
+        options += ["--graph", "benchmarks.floor:GRAPH"]
+        with graph_up(*options, env={**environment, "PYTHONPATH": "."}) as (_, address):
+            asyncio.run(floor(Endpoint(address, keys)))
 
 
 @click.command(help=f"{__doc__} With TEXT, its speed on those lines; without, its memory.")

@@ -132,7 +132,7 @@ async def test_a_silent_stream_expires_and_then_goes_on_from_its_checkpoint(anal
 )
 async def test_a_bad_body_fails_with_a_typed_error_and_the_turn_goes_on(cluster, body, cause):
     async with broker_client.Client(cluster.endpoint) as client:
-        turn = client.turn("raw", None)
+        turn = client.turn("raw")
         await turn.exchange(codec.pack(Hypotheses(words=["one"])))
         with pytest.raises(screen.StreamError, match=cause):
             await turn.exchange(body)
@@ -152,7 +152,7 @@ async def test_a_bad_body_fails_with_a_typed_error_and_the_turn_goes_on(cluster,
 )
 async def test_the_broker_refuses_a_bad_message_and_serves_the_others(cluster, frames, cause):
     with zmq.Context() as context, context.socket(zmq.DEALER) as socket:
-        socket.connect(cluster.address)
+        cluster.endpoint.connect(socket, "worker" if "part" in cause else "client")
         socket.send_multipart(frames)
         assert cause in wire.decode(socket.recv())[1].reason
     async with cluster.connect() as client:
@@ -163,7 +163,7 @@ async def test_a_client_that_never_reads_gets_no_more_than_its_credit(analyzer, 
     opening = wire.Opening("flood", analyzer.model.digest, [])
     inputs = [wire.Input(turn, 1, 0, codec.pack(Hypotheses(words=["hi"])), opening) for turn in range(1000)]
     with zmq.Context() as context, context.socket(zmq.DEALER) as socket:
-        socket.connect(cluster.address)
+        cluster.endpoint.connect(socket, "client")
         socket.send(wire.encode(wire.Hello(role="client"), b"token"))
         socket.send(wire.encode(wire.Inputs(inputs=inputs), b"token"))
         async with cluster.connect() as client:

@@ -1,18 +1,20 @@
 """The broker's socket loop."""
 
+import logging
 import os
 import time
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
 from math import ceil
 from threading import Event
 
 import zmq
 
 from screen_broker import wire
+from screen_broker.doorkeeper import Doorkeeper
 from screen_broker.errors import ProtocolError
 from screen_broker.routing import Router
-from screen_broker.security import Doorkeeper, Endpoint
+from screen_broker.security import Endpoint
 from screen_broker.sockets import DONT_WAIT, MORE_FOLLOWS, has_message
 
 _BACKLOG = 256
@@ -21,24 +23,25 @@ _READS_AT_ONCE = 64
 _AWAKE_SECONDS = 0.0005
 _give_way: Callable[[], None] = getattr(os, "sched_yield", lambda: None)
 
+_log = logging.getLogger(__name__)
+
 
 class Broker:
     def __init__(self, endpoint: Endpoint, router: Router) -> None:
         self._router = router
         with ExitStack() as stack:
             context = stack.enter_context(zmq.Context())
-            self._doorkeeper = Doorkeeper(context, endpoint.keys) if endpoint.keys else None
-            if self._doorkeeper:
-                stack.callback(self._doorkeeper.close)
             self._socket = socket = stack.enter_context(context.socket(zmq.ROUTER))
             socket.linger, socket.router_mandatory = 0, True
             socket.sndhwm, socket.rcvhwm, socket.maxmsgsize = _BACKLOG, _BACKLOG, wire.LARGEST_MESSAGE
+            keys = endpoint.key_folder()
+            self._doorkeeper = stack.enter_context(closing(Doorkeeper(socket, keys))) if keys else None
             endpoint.listen(socket)
             self.address = socket.getsockopt_string(zmq.LAST_ENDPOINT)
             self._resources = stack.pop_all()
 
-    def run(self, stop: Event, alive: Callable[[], None] = lambda: None) -> None:
-        """Serves until `stop` is set, and calls `alive` at every heartbeat."""
+    def run(self, stop: Event, at_each_beat: Sequence[Callable[[], None]] = ()) -> None:
+        """Serves until `stop` is set."""
         with self._resources:
             poller = zmq.Poller()
             poller.register(self._socket, zmq.POLLIN)
@@ -49,9 +52,16 @@ class Broker:
                 now = time.monotonic()
                 if now >= next_beat:
                     self._router.beat(now)
-                    alive()
+                    self._report_refused_keys()
+                    for chore in at_each_beat:
+                        chore()
                     next_beat = now + wire.HEARTBEAT_SECONDS
                 self._write(now)
+
+    def _report_refused_keys(self) -> None:
+        for who in self._doorkeeper.refused() if self._doorkeeper else ():
+            _log.warning("refused %s", who)
+            self._router.counts.refusals["key"] += 1
 
     def _stays_awake_for_a_message(self) -> bool:
         """While one word is under way, waking an idle core at each hop would take longer than all the work on it."""

@@ -1,12 +1,13 @@
 """The client: sends each turn's inputs in order, and brings the parts up to date again after any failure."""
 
 import asyncio
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from types import TracebackType
 from typing import Self
+from weakref import WeakSet
 
 from screen_broker import wire
 from screen_broker.errors import GraphError, StreamError, UnavailableError
@@ -45,7 +46,7 @@ class _Sent:
 
 class Client:
     def __init__(self, endpoint: Endpoint, patience: float = PATIENCE_SECONDS) -> None:
-        self._link = Link(endpoint, wire.Hello(role="client"), self._handle)
+        self._link = Link(endpoint, wire.Hello(role="client"), self._handle, self._pong)
         self._patience = patience
         self._turn_numbers = count()
         self._graph: wire.Ping | None = None
@@ -53,6 +54,9 @@ class Client:
         self._unsent: deque[_Sent] = deque()
         self._unanswered: dict[int, _Sent] = {}
         self._flush_is_due = False
+        self.open_turns: WeakSet[Turn] = WeakSet()
+        self.words: Counter[str] = Counter()
+        """For the broker's metrics: the words that the application has finished since the last pong, by label."""
 
     async def __aenter__(self) -> Self:
         self._running = asyncio.create_task(self._link.run(give_up=True))
@@ -71,12 +75,12 @@ class Client:
         self._running.cancel()
         await asyncio.gather(self._running, return_exceptions=True)
 
-    def turn(self, stream: str, model: str | None, compact: Callable[[list[bytes]], list[bytes]] = list) -> "Turn":
+    def turn(self, stream: str, compact: Callable[[list[bytes]], list[bytes]] = list) -> "Turn":
         """`compact` may turn inputs into fewer that leave the parts in the same state."""
-        return Turn(self, next(self._turn_numbers), stream, model, compact)
+        return Turn(self, next(self._turn_numbers), stream, compact)
 
     async def ready(self, model: str | None = None) -> str:
-        """Waits until every part has a worker with this model, or all with any one, and returns that model."""
+        """Waits until every part has a worker with this model, or all with any one. Returns the newest such model."""
         with suppress(TimeoutError):
             async with asyncio.timeout(self._patience):
                 while not self._graph or (nearest := _nearest_model(self._graph, model))[1]:
@@ -117,6 +121,11 @@ class Client:
                 size += sent.given.size
             self._link.send(wire.Inputs(inputs=inputs))
 
+    def _pong(self) -> wire.Pong:
+        words = dict(self.words)
+        self.words.clear()
+        return wire.Pong(open_turns=Counter([turn.model for turn in self.open_turns]), words=words)
+
     async def _next_news(self) -> None:
         if self._running.done():
             cause = None if self._running.cancelled() else self._running.exception()
@@ -141,7 +150,7 @@ class Client:
 
 
 def _nearest_model(graph: wire.Ping, model: str | None) -> tuple[str, list[str]]:
-    """The model that lacks the fewest parts, unless one is given, and the parts that it lacks."""
+    """The newest model that lacks the fewest parts, unless one is given, and the parts that it lacks."""
     candidates = [model] if model else list(graph.models) or [""]
     missing = {one: [part for part in graph.parts if part not in graph.models.get(one, ())] for one in candidates}
     return min(missing.items(), key=lambda pair: len(pair[1]))
@@ -150,11 +159,11 @@ def _nearest_model(graph: wire.Ping, model: str | None) -> tuple[str, list[str]]
 class Turn:
     """One turn of one stream. It keeps the last checkpoint, and the inputs since."""
 
-    def __init__(
-        self, client: Client, number: int, stream: str, model: str | None, compact: Callable[[list[bytes]], list[bytes]]
-    ) -> None:
-        self._client, self._turn, self._stream, self._compact = client, number, stream, compact
-        self.model = model
+    def __init__(self, client: Client, number: int, stream: str, compact: Callable[[list[bytes]], list[bytes]]) -> None:
+        self._client, self._turn, self._compact = client, number, compact
+        # A name that the wire cannot carry would fail the whole message, with the other streams' inputs in it.
+        self._stream = wire.sendable(str(stream))
+        self.model = ""
         self._epoch = self._number = self._deaths = 0
         self._states: list[bytes] = []
         self._log: list[bytes] = []
@@ -170,8 +179,8 @@ class Turn:
             self._sent = None
             self._deaths += reply.outcome == "lost"
             if reply.outcome == "failed" or self._deaths == MOST_DEATHS:
-                self._to_replay, self._deaths = None, 0
-                self._number += 1
+                self._to_replay = None
+                self._next_input(last)
                 raise StreamError(
                     f"stream {self._stream!r}: {reply.error or f'{MOST_DEATHS} workers died on one input'}"
                 )
@@ -183,13 +192,20 @@ class Turn:
                 self._log.append(body)
                 if reply.states:
                     self._states, self._log = reply.states, []
-                self._number, self._deaths = self._number + 1, 0
+                self._next_input(last)
                 return reply.body
+
+    def _next_input(self, ended: bool) -> None:
+        self._number, self._deaths = self._number + 1, 0
+        if ended:
+            self._client.open_turns.discard(self)
 
     async def _send(self, body: bytes, checkpoint: bool, last: bool) -> _Sent:
         opening, to_replay = None, self._to_replay
         if to_replay is None:
-            self.model = await self._client.ready(self.model)
+            # Until its first answer, a turn is free to take the newest model.
+            self.model = await self._client.ready(self.model if self._log or self._states else None)
+            self._client.open_turns.add(self)
             self._epoch += 1
             opening, to_replay = wire.Opening(self._stream, self.model, self._states), deque(self._compact(self._log))
         if to_replay:

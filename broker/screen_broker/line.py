@@ -1,17 +1,32 @@
 """A ZeroMQ socket on the asyncio event loop."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from select import select
 from typing import Self, cast
 
 import zmq
 
 from screen_broker import wire
+from screen_broker.security import Endpoint
 from screen_broker.sockets import DONT_WAIT, has_message
 
 _READS_AT_ONCE = 16
 _WATCHING_SECONDS = 0.1
+
+
+@contextmanager
+def open_line(
+    endpoint: Endpoint, role: wire.Role | None, take: Callable[[wire.FromBroker], object]
+) -> Iterator["Line"]:
+    context: zmq.Context[zmq.Socket[bytes]] = zmq.Context.instance()
+    with context.socket(zmq.DEALER) as socket:
+        # The protocol's credits bound what is sent, so sending never has to wait.
+        socket.linger, socket.sndhwm, socket.rcvhwm = 0, 0, 256
+        endpoint.connect(socket, role)
+        with Line(socket, take) as line:
+            yield line
 
 
 class Line:
@@ -53,6 +68,10 @@ class Line:
         # A send can swallow the signal that a message has come.
         if not self._reading and has_message(self._socket):
             self._loop.call_soon(self._read)
+
+    def linger(self) -> None:
+        """Gives what has been sent a moment to leave after the line is closed."""
+        self._socket.linger = 100
 
     async def end(self) -> None:
         """Waits until `take` has had enough, and raises whatever it raised."""

@@ -2,15 +2,13 @@
 
 import asyncio
 import secrets
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-
-import zmq
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 
 from screen_broker import wire
 from screen_broker.errors import ProtocolError, UnavailableError
-from screen_broker.line import Line
+from screen_broker.line import Line, open_line
 from screen_broker.security import Endpoint
 
 CONNECT_SECONDS = 3.0
@@ -19,28 +17,18 @@ _PROBES = 4
 _PROBE_SECONDS = wire.SILENCE_SECONDS / _PROBES
 
 
-@contextmanager
-def _connected(endpoint: Endpoint, role: wire.Role | None) -> Iterator[zmq.Socket[bytes]]:
-    context: zmq.Context[zmq.Socket[bytes]] = zmq.Context.instance()
-    with context.socket(zmq.DEALER) as socket:
-        # The protocol's credits bound what is sent, so sending never has to wait.
-        socket.linger, socket.sndhwm, socket.rcvhwm = 0, 0, 256
-        endpoint.connect(socket, role)
-        yield socket
-
-
 def no_broker(endpoint: Endpoint) -> UnavailableError:
     hint = (
         "is it running, and does it admit these keys?"
         if endpoint.keys
-        else "start one with `screen-slu up`, or give its keys"
+        else "start one with `screen-slu up`, or give the --keys or --no-keys that it was started with"
     )
     return UnavailableError(f"no broker answers at {endpoint.address}; {hint}")
 
 
 async def status(endpoint: Endpoint, timeout: float = CONNECT_SECONDS) -> wire.Status:
     answers: list[wire.FromBroker] = []
-    with _connected(endpoint, None) as socket, Line(socket, answers.append) as line:
+    with open_line(endpoint, None, answers.append) as line:
         line.send(wire.encode(wire.AskStatus()))
         try:
             await asyncio.wait_for(line.end(), timeout)
@@ -54,9 +42,15 @@ async def status(endpoint: Endpoint, timeout: float = CONNECT_SECONDS) -> wire.S
 class Link:
     """Hands each message from the broker to `handle`, and None whenever the broker has forgotten this peer."""
 
-    def __init__(self, endpoint: Endpoint, hello: wire.Hello, handle: Callable[[wire.FromBroker | None], None]) -> None:
+    def __init__(
+        self,
+        endpoint: Endpoint,
+        hello: wire.Hello,
+        handle: Callable[[wire.FromBroker | None], None],
+        pong: Callable[[], wire.Pong] = wire.Pong,
+    ) -> None:
         self.endpoint = endpoint
-        self._hello, self._handle = hello, handle
+        self._hello, self._handle, self._pong = hello, handle, pong
         self._token = secrets.token_bytes(16)
         self._line: Line | None = None
         self._silences = 0
@@ -68,27 +62,29 @@ class Link:
 
     async def run(self, give_up: bool = False) -> None:
         """Runs until it is cancelled. With `give_up`, raises if the first attempts find no broker."""
-        deadline = time.monotonic() + CONNECT_SECONDS
+        clock = asyncio.get_running_loop().time
+        started = clock()
         while True:
-            with _connected(self.endpoint, self._hello.role) as socket, Line(socket, self._take) as line:
+            with open_line(self.endpoint, self._hello.role, self._take) as line:
                 self._line = line
                 try:
+                    self.send(replace(self._hello, uptime=clock() - started))
                     await self._converse(line)
                 except asyncio.CancelledError:
+                    self.send(self._pong())
                     self.send(wire.Bye())
-                    socket.linger = 100
+                    line.linger()
                     raise
                 finally:
                     self._line = None
             give_up &= not line.has_heard
             if not give_up:
                 self._handle(None)
-            elif time.monotonic() > deadline:
+            elif clock() > started + CONNECT_SECONDS:
                 raise no_broker(self.endpoint)
 
     async def _converse(self, line: Line) -> None:
         """Returns when the broker has forgotten this peer, or has fallen silent."""
-        self.send(self._hello)
         self._silences = 0
         while True:
             with suppress(TimeoutError):
@@ -98,7 +94,7 @@ class Link:
             if self._silences == _PROBES:
                 return None
             # If a new broker has taken the address, it answers at once that we are a stranger.
-            self.send(wire.Pong())
+            self.send(self._pong())
 
     def _take(self, message: wire.FromBroker) -> bool:
         self._silences = 0
@@ -107,7 +103,7 @@ class Link:
         if isinstance(message, wire.Refusal):
             raise ProtocolError(f"the broker refuses this {self._hello.role}: {message.reason}")
         if isinstance(message, wire.Ping):
-            self.send(wire.Pong())
+            self.send(self._pong())
             if not self._alarm.expired():
                 self._alarm.reschedule(asyncio.get_running_loop().time() + _PROBE_SECONDS)
         self._handle(message)

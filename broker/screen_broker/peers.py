@@ -16,6 +16,8 @@ class Peer:
     token: bytes
     hello: Hello
     heard: float
+    started: float
+    """When its process started, by the broker's clock."""
     routes: dict[int, "Route"] = field(default_factory=dict)
 
 
@@ -25,6 +27,8 @@ class Client(Peer):
 
     unanswered: int = 0
     replies: list[Reply] = field(default_factory=list)
+    open_turns: dict[str, int] = field(default_factory=dict)
+    """By model, as it last reported them."""
 
 
 @dataclass(eq=False)
@@ -58,6 +62,10 @@ class Worker(Peer):
                 self.batch.append(route)
                 size += BATCH_BYTES if route.input.alone else len(route.input.body)
         return self.batch
+
+    def __str__(self) -> str:
+        hello = self.hello
+        return f"the {hello.part} worker (host {hello.host!r}, process {hello.pid}, model {hello.model!r})"
 
     def status(self) -> WorkerStatus:
         return WorkerStatus(

@@ -1,6 +1,7 @@
 """The broker's decisions, with no I/O: who gets which message, and who has to start again."""
 
 import hashlib
+import logging
 import secrets
 import time
 from collections import deque
@@ -8,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Literal
 
-from screen_broker import wire
+from screen_broker import roster, wire
+from screen_broker.counts import Counts
 from screen_broker.peers import Client, Peer, Route, Tap, Worker
 from screen_broker.wire import FromBroker, Input, Reply
 
@@ -16,6 +18,8 @@ IDLE_SECONDS = 60.0
 """The parts forget a turn that has been silent for this long. Its client can still go on, from its checkpoint."""
 MOST_TURNS = 20_000
 """How many open turns the parts remember for one client. Past that, they forget the one that was used longest ago."""
+
+_log = logging.getLogger(__name__)
 
 
 class Router:
@@ -28,6 +32,7 @@ class Router:
         self._taps: list[Tap] = []
         self._route_numbers = count()
         self._hop_count = 0
+        self.counts = Counts(parts)
         self._outbox: deque[tuple[bytes, FromBroker]] = deque()
         self._due: dict[Peer, None] = {}
         """The peers for which something may be waiting."""
@@ -39,7 +44,7 @@ class Router:
     def receive(self, address: bytes, token: bytes, message: wire.ToBroker | FromBroker, now: float) -> None:
         peer = self._peers.get(address)
         if isinstance(message, wire.AskStatus):
-            self._outbox.append((address, self._status()))
+            self._outbox.append((address, self.status()))
         elif peer is None and isinstance(message, wire.Hello):
             self._admit(address, token, message, now)
         elif peer is None or peer.token != token:
@@ -52,18 +57,24 @@ class Router:
                         self._accept(peer, given, now)
                 case Worker(), wire.Results():
                     self._pass_on(peer, message.results, now)
+                case Client(), wire.Pong():
+                    peer.open_turns = message.open_turns
+                    self.counts.add_words(message.words)
                 case _, wire.Bye():
-                    self.drop(address)
+                    self.drop(address, "left")
                 case _, wire.Pong():
                     pass
                 case _:
                     self.refuse(address, f"a {peer.hello.role} does not send {message.kind!r}")
 
     def refuse(self, address: bytes, reason: str) -> None:
-        self.drop(address)
+        # What follows a colon may quote the message, and so the speaker.
+        _log.warning("refused a peer: %s", reason.partition(":")[0])
+        self.counts.refusals["message"] += 1
+        self.drop(address, "was refused")
         self._outbox.append((address, wire.Refusal(reason=reason)))
 
-    def drop(self, address: bytes) -> None:
+    def drop(self, address: bytes, why: str = "is lost") -> None:
         """Forgets a peer. Whatever it was a part of starts again from the client's checkpoint."""
         peer = self._peers.pop(address, None)
         if peer is None:
@@ -71,6 +82,7 @@ class Router:
         if isinstance(peer, Tap):
             self._taps.remove(peer)
         if isinstance(peer, Worker):
+            _log.info("%s %s; open turns: %d", peer, why, len(peer.routes))
             self._workers.remove(peer)
             self._ping_all()
         held = set(peer.batch) if isinstance(peer, Worker) else set()
@@ -96,6 +108,10 @@ class Router:
             if self._peers.get(peer.address) is peer and (message := self._collect(peer, now)):
                 yield peer.address, message
 
+    def status(self) -> wire.Status:
+        clients = [peer for peer in self._peers.values() if isinstance(peer, Client)]
+        return roster.status(self._parts, self._workers, clients)
+
     def _collect(self, peer: Peer, now: float) -> FromBroker | None:
         if isinstance(peer, Client) and peer.replies:
             replies, peer.replies = peer.replies, []
@@ -112,11 +128,13 @@ class Router:
         if hello.role == "worker" and hello.part not in self._parts:
             self.refuse(address, f"this graph has no part {hello.part!r}; it has {', '.join(self._parts)}")
             return
-        peer = {"client": Client, "worker": Worker, "tap": Tap}[hello.role](address, token, hello, now)
+        kind = {"client": Client, "worker": Worker, "tap": Tap}[hello.role]
+        peer = kind(address, token, hello, heard=now, started=now - hello.uptime)
         self._peers[address] = peer
         if isinstance(peer, Tap):
             self._taps.append(peer)
         if isinstance(peer, Worker):
+            _log.info("%s joined", peer)
             self._workers.append(peer)
             self._ping_all()
         else:
@@ -159,6 +177,7 @@ class Router:
         workers = [chosen[part] for part in self._parts]
         route = Route(next(self._route_numbers), client, given.turn, given.epoch, opening.stream, workers)
         client.routes[given.turn] = route
+        self.counts.recoveries += given.epoch > 1
         for worker in workers:
             worker.routes[route.number] = route
         return route
@@ -173,6 +192,7 @@ class Router:
             return self.refuse(worker.address, "the results do not answer the jobs one by one")
         batch, worker.batch = worker.batch, []
         worker.latency += (now - worker.sent - worker.latency) * (0.05 if worker.latency else 1)
+        self.counts.add_batch(worker.hello.part, now - worker.sent)
         self._due[worker] = None
         for route, result in zip(batch, results, strict=True):
             if route.input is None:
@@ -195,6 +215,7 @@ class Router:
         route.client.unanswered -= 1
         route.input, route.body, route.states = None, b"", []
         if given.last:
+            self.counts.turns += 1
             self._forget(route)
 
     def _close(self, route: Route, outcome: Literal["reset", "lost", "failed"], error: str = "") -> None:
@@ -215,6 +236,8 @@ class Router:
     def _reply(
         self, client: Client, given: Input, outcome: Literal["reset", "lost", "failed"], error: str = ""
     ) -> None:
+        if outcome == "failed":
+            self.counts.refusals["input"] += 1
         client.replies.append(Reply(*given[:3], outcome, error=error))
         self._due[client] = None
 
@@ -227,24 +250,13 @@ class Router:
             self._due[tap] = None
 
     def _ping(self) -> wire.Ping:
-        models: dict[str, list[str]] = {}
-        for worker in self._workers:
-            models.setdefault(worker.hello.model, []).append(worker.hello.part)
+        models = roster.parts_by_model(self._workers)
         unsent = max([len(tap.hops) for tap in self._taps], default=0)
         return wire.Ping(broker=self._identity, parts=self._parts, models=models, hops=self._hop_count - unsent)
 
     def _ping_all(self) -> None:
         ping = self._ping()
         self._outbox.extend((address, ping) for address in self._peers)
-
-    def _status(self) -> wire.Status:
-        workers = sorted(self._workers, key=lambda worker: self._parts.index(worker.hello.part))
-        return wire.Status(
-            parts=self._parts,
-            ready=any(set(served) == set(self._parts) for served in self._ping().models.values()),
-            clients=sum(isinstance(peer, Client) for peer in self._peers.values()),
-            workers=[worker.status() for worker in workers],
-        )
 
 
 def _job(route: Route) -> wire.Job:

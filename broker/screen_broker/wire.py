@@ -1,10 +1,10 @@
 """The messages between the broker and its peers. docs/protocol.md describes the conversation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal, NamedTuple
 
 import msgpack
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, FiniteFloat, NonNegativeInt, TypeAdapter, ValidationError
 
 from screen_broker.errors import ProtocolError
 
@@ -19,7 +19,8 @@ MOST_INPUTS = 512
 """How many of one client's inputs may be unanswered at a time."""
 
 Role = Literal["client", "worker", "tap"]
-Name = Annotated[str, Field(max_length=1000)]
+_LONGEST_NAME = 1000
+Name = Annotated[str, Field(max_length=_LONGEST_NAME)]
 
 
 class Opening(NamedTuple):
@@ -100,11 +101,17 @@ class Hello:
     model: Name = ""
     host: Name = ""
     pid: int = 0
+    uptime: FiniteFloat = 0.0
+    """For how many seconds the peer has run. It tells even a new broker which model is the newest."""
 
 
 @dataclass(kw_only=True)
 class Pong:
     kind: Literal["pong"] = "pong"
+    open_turns: dict[Name, NonNegativeInt] = field(default_factory=dict)
+    """From a client: how many turns it has on each model, the silent ones that the broker has forgotten included."""
+    words: dict[Name, NonNegativeInt] = field(default_factory=dict)
+    """From a client: how many words it has finished since its last pong, by their label."""
 
 
 @dataclass(kw_only=True)
@@ -140,7 +147,7 @@ class Ping:
     """Differs after a restart."""
     parts: list[str]
     models: dict[str, list[str]]
-    """For each model that a worker has, the parts that serve it."""
+    """For each model that a worker has, the parts that serve it. The newest model comes first."""
     hops: int
     """How many hops the broker has passed on."""
 
@@ -193,6 +200,14 @@ class WorkerStatus:
 
 
 @dataclass(kw_only=True)
+class ModelStatus:
+    model: str
+    state: Literal["current", "incomplete", "draining", "drained"]
+    """`current` takes the new turns. A newer one is `incomplete`, and an older one `draining` until it has no turns."""
+    turns: int
+
+
+@dataclass(kw_only=True)
 class Status:
     kind: Literal["status"] = "status"
     parts: list[str]
@@ -200,6 +215,7 @@ class Status:
     """Whether every part has a worker, all with one model."""
     clients: int
     workers: list[WorkerStatus]
+    models: list[ModelStatus] = field(default_factory=list)
 
 
 ToBroker = Hello | Pong | Bye | Inputs | Results | AskStatus
@@ -208,6 +224,11 @@ FromBroker = Ping | Stranger | Refusal | Jobs | Replies | Hops | Status
 _ENVELOPE = TypeAdapter[tuple[int, bytes, ToBroker | FromBroker]](
     tuple[int, bytes, Annotated[ToBroker | FromBroker, Field(discriminator="kind")]]
 )
+
+
+def sendable(text: str) -> str:
+    """No longer than a name may be, and with no half of a surrogate pair, which msgpack refuses."""
+    return text[:_LONGEST_NAME].encode(errors="replace").decode()
 
 
 def encode(message: ToBroker | FromBroker, token: bytes = b"") -> bytes:

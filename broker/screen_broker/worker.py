@@ -70,7 +70,8 @@ class Worker:
                 return [result for job in jobs for result in self._results([job])]
             # The error's text may quote the speaker, so only the stream's owner gets it.
             _log.warning("%s failed one stream with %s", service.part, type(error).__name__)
-            return [wire.Result(jobs[0].route, b"", error=" ".join(f"{type(error).__name__}: {error}".split())[:300])]
+            cause = " ".join(f"{type(error).__name__}: {error}".split())[:300]
+            return [wire.Result(jobs[0].route, b"", error=wire.sendable(cause))]
         for job, (state, _) in zip(jobs, answers, strict=True):
             if job.last:
                 self._states.pop(job.route, None)

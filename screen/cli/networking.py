@@ -11,20 +11,32 @@ from typing import Any
 
 import click
 
-from screen_broker.security import DEFAULT_ADDRESS, Endpoint
+from screen_broker.security import DEFAULT_ADDRESS, Endpoint, Keys
 
-keys_option = click.option(
-    "--keys", type=Path, envvar="SCREEN_KEYS", metavar="FOLDER", help="The graph's keys, needed beyond loopback."
-)
+
+def keys_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command `keys`, as an Endpoint takes them."""
+
+    @click.option(
+        "--keys", type=Path, envvar="SCREEN_KEYS", metavar="FOLDER", help="The graph's keys. On loopback, your own."
+    )
+    @click.option("--no-keys", is_flag=True, envvar="SCREEN_NO_KEYS", help="Be open to every user of this machine.")
+    @wraps(command)
+    def with_keys(keys: Path | None, no_keys: bool, **options: Any) -> None:
+        if keys and no_keys:
+            raise click.UsageError("give --keys or --no-keys, and not both")
+        command(keys=False if no_keys else keys, **options)
+
+    return with_keys
 
 
 def endpoint_options(command: Callable[..., None]) -> Callable[..., None]:
     """Gives the command an `endpoint`."""
 
     @click.option("--address", default=DEFAULT_ADDRESS, envvar="SCREEN_ADDRESS", help="The broker's address.")
-    @keys_option
+    @keys_options
     @wraps(command)
-    def with_endpoint(address: str, keys: Path | None, **options: Any) -> None:
+    def with_endpoint(address: str, keys: Keys, **options: Any) -> None:
         command(endpoint=Endpoint(address, keys), **options)
 
     return with_endpoint

@@ -13,14 +13,14 @@ import click
 
 from screen.cli.common import graph_option, load_graph
 from screen.cli.controls import ModelChoice, model_options
-from screen.cli.networking import keys_option, run_until_stopped
+from screen.cli.networking import keys_options, run_until_stopped
 from screen.errors import missing_extra
 from screen.graph.client import Client, connect
 from screen.graph.service import PartService
 from screen.view.history import History
 from screen.view.local import LocalGraph
 from screen_broker import tap as taps
-from screen_broker.security import Endpoint, is_loopback
+from screen_broker.security import Endpoint, Keys, is_loopback
 
 
 @click.command()
@@ -31,7 +31,7 @@ from screen_broker.security import Endpoint, is_loopback
 @click.option("--allow-host", multiple=True, metavar="NAME", help="A name by which callers reach this machine.")
 @click.option("--allow-origin", multiple=True, metavar="URL", help="A site whose pages may use the WebSocket.")
 @click.option("--address", envvar="SCREEN_ADDRESS", help="Attach to the graph whose broker is here.")
-@keys_option
+@keys_options
 @model_options
 @graph_option
 def view(
@@ -42,7 +42,7 @@ def view(
     allow_host: tuple[str, ...],
     allow_origin: tuple[str, ...],
     address: str | None,
-    keys: Path | None,
+    keys: Keys,
     model: ModelChoice,
     graph: str,
 ) -> None:

@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Literal
 
 from screen.calls import Analyzing
-from screen.graph.remote import Connection, RemoteTurn
+from screen.graph.remote import Connection, RemoteTurn, count_words
 from screen.graph.streams import AsyncSession, AsyncStream
 from screen.records import Utterance
 from screen.transcript import Transcript
@@ -26,10 +27,17 @@ Pace = Callable[[Turn], AsyncIterator[Hypotheses]]
 
 @asynccontextmanager
 async def connect(
-    address: str = DEFAULT_ADDRESS, *, keys: str | os.PathLike[str] | None = None, patience: float = PATIENCE_SECONDS
+    address: str = DEFAULT_ADDRESS,
+    *,
+    keys: str | os.PathLike[str] | Literal[False] | None = None,
+    patience: float = PATIENCE_SECONDS,
 ) -> AsyncIterator["Client"]:
-    """`keys` is a folder made by `screen-slu keys`. A call waits `patience` seconds for a missing part or broker."""
-    async with broker_client.Client(Endpoint(address, Path(keys) if keys else None), patience) as connection:
+    """`keys` is a folder made by `screen-slu keys`, if not the user's own; False is for a graph with `--no-keys`.
+
+    A call waits `patience` seconds for a missing part or broker.
+    """
+    folder = Path(keys) if keys else None
+    async with broker_client.Client(Endpoint(address, False if keys is False else folder), patience) as connection:
         yield Client(connection)
 
 
@@ -96,7 +104,8 @@ class Client(Analyzing[AsyncIterator[Utterance], AsyncStream]):
             await asyncio.gather(*(task for _, task, _ in running), return_exceptions=True)
 
     async def _analyze(self, turn: Turn, pace: Pace) -> AsyncIterator[Utterance]:
-        transcript, remote = Transcript(turn), RemoteTurn(self._connection, turn.stream, None)
+        transcript, remote = Transcript(turn), RemoteTurn(self._connection, turn.stream)
         async for message in pace(turn):
             for utterance in transcript.utterances(await remote.answer(message)):
+                count_words(self._connection, utterance)
                 yield utterance

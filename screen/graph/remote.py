@@ -1,9 +1,11 @@
 """One turn's messages on their way through the graph."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Protocol
 
 from screen.graph import codec
+from screen.records import Utterance
 from screen.turns import Turn, declared, in_pieces
 from screen_modules.messages import Framed, Hypotheses
 
@@ -13,25 +15,21 @@ _ARCS_A_WORD = 16
 
 
 class Exchange(Protocol):
-    model: str | None
-
     async def exchange(self, body: bytes, *, checkpoint: bool = False, last: bool = False) -> bytes: ...
 
 
 class Connection(Protocol):
     """A way to the parts: the broker's client, or a stand-in for it."""
 
-    def turn(self, stream: str, model: str | None, compact: Callable[[list[bytes]], list[bytes]]) -> Exchange: ...
+    words: Counter[str]
+
+    def turn(self, stream: str, compact: Callable[[list[bytes]], list[bytes]]) -> Exchange: ...
 
 
 class RemoteTurn:
-    def __init__(self, connection: Connection, stream: str, model: str | None) -> None:
-        self._turn = connection.turn(stream, model, _compacted)
+    def __init__(self, connection: Connection, stream: str) -> None:
+        self._turn = connection.turn(stream, _compacted)
         self._since_checkpoint = 0
-
-    @property
-    def model(self) -> str | None:
-        return self._turn.model
 
     async def answer(self, message: Hypotheses) -> Framed:
         words = len(message.arcs) // _ARCS_A_WORD if message.arcs else len(message.words) * (not message.draft)
@@ -40,6 +38,11 @@ class RemoteTurn:
         body = await self._turn.exchange(codec.pack(message), checkpoint=checkpoint, last=message.end)
         self._since_checkpoint = 0 if checkpoint else load
         return codec.unpack(body, Framed)
+
+
+def count_words(connection: Connection, utterance: Utterance) -> None:
+    """Only a client can count each word once: the parts see drafts, and see words again in a recovery."""
+    connection.words.update([word.error or "kept" for word in utterance.words])
 
 
 def _compacted(bodies: list[bytes]) -> list[bytes]:

@@ -32,7 +32,7 @@ class AsyncStream(Dictated[AwaitedEvents]):
         self._unsent: deque[Hypotheses] = deque()
         self._events: list[Event] = []
         self._lock = asyncio.Lock()
-        self._start_turn(model=None)
+        self._start_turn()
 
     def take(self, result: Result) -> AwaitedEvents:
         self.accept(result)
@@ -49,16 +49,16 @@ class AsyncStream(Dictated[AwaitedEvents]):
                     answer = await self._remote.answer(self._unsent[0])
                 except StreamError:
                     if self._unsent.popleft().end:
-                        self._start_turn(self._remote.model)
+                        self._start_turn()
                     raise
                 self._events += self._transcript.events(answer)
                 if self._unsent.popleft().end:
-                    self._start_turn(self._remote.model)
+                    self._start_turn()
             events, self._events = self._events, []
             return events
 
-    def _start_turn(self, model: str | None) -> None:
-        self._remote = RemoteTurn(self._connection, self._who.stream, model)
+    def _start_turn(self) -> None:
+        self._remote = RemoteTurn(self._connection, self._who.stream)
         self._transcript = Transcript(self._who, self._ids)
 
 

@@ -101,24 +101,22 @@ def _listen(output: TextIO, report: Future[str]) -> None:
 async def supervise(
     endpoint: Endpoint,
     parts: Sequence[str],
-    options: Sequence[str],
+    for_broker: Sequence[str],
     for_workers: Sequence[str],
     ready: Callable[[str], None],
 ) -> None:
-    """Runs until it is cancelled. `options` go to every child, and `ready` is told the address once all have joined."""
-    broker = _Child("broker", ["broker", *options, "--address", endpoint.address])
+    """Runs until it is cancelled. `ready` is told the address once all have joined."""
+    broker = _Child("broker", ["broker", *for_broker, "--address", endpoint.address])
     workers: list[_Child] = []
     try:
         said = await asyncio.wrap_future(broker.report)
         if not said.startswith(LISTENING):
             raise GraphError(said.removeprefix(FAILED) or "the broker did not start")
         address = said.removeprefix(LISTENING)
-        broker.arguments = ["broker", *options, "--address", address]
+        broker.arguments = ["broker", *for_broker, "--address", address]
         inward = replace(endpoint, address=address.replace("0.0.0.0", "127.0.0.1").replace("[::]", "[::1]"))
         for part in parts:
-            workers.append(
-                _Child(f"{part} worker", ["worker", part, *options, "--address", inward.address, *for_workers])
-            )
+            workers.append(_Child(f"{part} worker", ["worker", part, *for_workers, "--address", inward.address]))
         while not await _look_after(broker, workers, inward):
             await asyncio.sleep(0.05)
         ready(address)

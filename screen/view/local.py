@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import count
 
@@ -12,14 +13,13 @@ from screen_broker.wire import Hop
 class LocalGraph:
     def __init__(self, services: Sequence[PartService], tap: Callable[[Sequence[Hop]], None]) -> None:
         self.services, self.tap, self._turn_numbers = services, tap, count()
+        self.words: Counter[str] = Counter()
 
-    def turn(self, stream: str, model: str | None, compact: object = None) -> "LocalTurn":
+    def turn(self, stream: str, compact: object = None) -> "LocalTurn":
         return LocalTurn(self, next(self._turn_numbers), stream)
 
 
 class LocalTurn:
-    model: str | None = None
-
     def __init__(self, graph: LocalGraph, number: int, stream: str) -> None:
         self._graph, self._who, self._inputs = graph, ("local", number, stream), count()
         self._states = [service.initial for service in graph.services]

@@ -55,11 +55,11 @@ async def until(condition, seconds=30):
 
 
 class Cluster:
-    def __init__(self, parts=PARTS, keys=None, options=()):
-        self._options = [*options, *(["--keys", str(keys)] if keys else [])]
+    def __init__(self, parts=PARTS, keys=None, options=(), broker_options=(), **how):
+        self._options = [*options, *(["--keys", str(keys)] if keys else []), *(["--no-keys"] if keys is False else [])]
         self._started = []
         self.address, self.keys = "tcp://127.0.0.1:*", keys
-        self.broker = self.start_broker()
+        self.broker = self.start_broker(*broker_options, **how)
         self.workers = {part: self.start_worker(part) for part in parts}
 
     def __enter__(self):
@@ -79,8 +79,8 @@ class Cluster:
         self._started.append(subprocess.Popen(command, cwd=ROOT, text=True, **options))
         return self._started[-1]
 
-    def start_broker(self):
-        broker = self.start("broker", "--child", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def start_broker(self, *options, **how):
+        broker = self.start("broker", "--child", *options, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **how)
         self.address = broker.stdout.readline().split()[-1]
         return broker
 
