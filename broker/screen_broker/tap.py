@@ -1,6 +1,5 @@
 """The tap: a copy of every body that passes the broker, live or from a log."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -15,6 +14,7 @@ from screen_broker.security import Endpoint
 
 LOG_FORMAT = 1
 _MAGIC = "screen-slu tap log"
+EMPTY_LOG: bytes = msgpack.packb((_MAGIC, LOG_FORMAT))
 
 
 class Gap(NamedTuple):
@@ -48,21 +48,13 @@ async def listen(endpoint: Endpoint, take: Callable[[list[Tapped]], None], ready
     await Link(endpoint, wire.Hello(role="tap"), handle).run(give_up=True)
 
 
-def create_log(path: Path) -> BinaryIO:
-    """A new log that only its owner can read. An existing file is never overwritten."""
-    log = open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
-    log.write(msgpack.packb((_MAGIC, LOG_FORMAT)))
-    log.flush()
-    return log
-
-
 def append(log: BinaryIO, tapped: Iterable[Tapped]) -> None:
     log.writelines(map(msgpack.packb, tapped))
     log.flush()
 
 
-def read_log(path: Path) -> Iterator[Tapped]:
-    """A log that was cut short gives its whole messages."""
+def read_log(path: Path, cut_short: Callable[[], None] = lambda: None) -> Iterator[Tapped]:
+    """A log that ends within a message gives the whole ones, and then calls `cut_short`."""
     with path.open("rb") as log:
         entries = msgpack.Unpacker(log, max_buffer_size=wire.LARGEST_MESSAGE)
         read = 0
@@ -76,7 +68,11 @@ def read_log(path: Path) -> Iterator[Tapped]:
                     pass
                 case _:
                     raise ValueError
+            whole_bytes = entries.tell()
             for read, entry in enumerate(entries, 1):  # noqa: B007
+                whole_bytes = entries.tell()
                 yield _TAPPED.validate_python(entry)
+            if path.is_file() and whole_bytes < log.tell():
+                cut_short()
         except (ValueError, msgpack.UnpackException):
             raise GraphError(f"{path}: damaged at message {read}" if read else f"{path}: not a tap log") from None

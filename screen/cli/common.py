@@ -4,7 +4,6 @@ import codecs
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -52,13 +51,6 @@ def _language(tag: str) -> str:
     return tag
 
 
-def check_new_file(out: Path, option: str = "--out") -> None:
-    if out.exists() or not out.parent.is_dir():
-        raise screen.InputError(
-            f"{option} {out}: {'it exists already' if out.exists() else 'its folder does not exist'}"
-        )
-
-
 def load_graph(name: str, topics: str | None = None) -> "Graph":
     from screen_modules.graph import with_topics
 
@@ -95,3 +87,5 @@ def failures_in_one_line() -> Iterator[None]:
         raise
     except (OSError, screen.InputError, screen.ModelError, screen.GraphError) as error:
         raise click.ClickException(cause(error)) from None
+    except MemoryError:
+        raise click.ClickException("there is not enough memory for this input") from None

@@ -11,9 +11,10 @@ from typing import Any
 
 import click
 
-from screen.cli.common import check_new_file, encoding_option, write
+from screen.cli.common import encoding_option, write
 from screen.cli.sources import Sources, from_option
 from screen.errors import InputError, in_file, missing_extra, naming_the_field
+from screen.files import check_output, write_file
 from screen.filtering.filters import Filter
 from screen.filtering.labelled import Labelled, score
 from screen.filtering.shape import PAPER, Shape
@@ -50,7 +51,7 @@ def train(
     table: Path, out: Path, columns: tuple[str, str], encoding: str, paper: bool, seed: int, **given: Any
 ) -> None:
     """Train a topic model on a TABLE of texts and labels."""
-    check_new_file(out)
+    check_output(out)
     with naming_the_field():
         chosen = {name: value for name, value in given.items() if value not in (None, ())}
         shape = Shape.model_validate(dict(PAPER if paper else Shape()) | chosen)
@@ -62,7 +63,7 @@ def train(
     except ModuleNotFoundError as error:
         raise missing_extra(error, "training a filter", "filter") from None
     model = train_on_words(*labelled, shape, seed)
-    out.write_bytes(model.to_bytes())
+    write_file(out, model.to_bytes())
     write(f"wrote {out}: {len(model.header.classes)} classes from {len(labelled.labels):,} phrases\n")
 
 
@@ -176,7 +177,7 @@ def experiment(
     training: Path, test: Path, columns: tuple[str, str], encoding: str, size: int, runs: int, plot: Path
 ) -> None:
     """Run the paper's experiment with unknown words, and give a table and a plot."""
-    check_new_file(plot, "--plot")
+    check_output(plot)
     if plot.suffix not in (".png", ".svg", ".pdf"):
         raise InputError(f"--plot {plot}: its suffix is none of .png, .svg and .pdf")
     try:

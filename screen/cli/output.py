@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from screen import files
 from screen.cli.common import progress_bar, write
 from screen.cli.sources import Command, Sources
 from screen.errors import InputError
@@ -35,10 +36,18 @@ WRITERS: dict[str, Callable[[], writing.Writer]] = {
 }
 _FORMAT_BY_SUFFIX = {".txt": "text", **{f".{name}": name for name in ("jsonl", "tsv", "srt", "vtt", "ctm")}}
 _ONE_RECORDING = ("srt", "vtt", "cuts")
+_FORCE = "screen.force"
 
 
 def output_options(command: Command) -> Command:
-    output_help = "Write to this file, whose suffix can name the format. It appears whole or not at all."
+    output_help = "Write to this new file, whose suffix can name the format. It appears whole or not at all."
+    command = click.option(
+        "--force",
+        is_flag=True,
+        expose_value=False,
+        callback=lambda context, _, force: context.meta.update({_FORCE: force}),
+        help="Let --output replace a file that exists.",
+    )(command)
     command = click.option("--output", "-o", type=Path, metavar="FILE", help=output_help)(command)
     return click.option("--to", type=click.Choice(list(WRITERS)), help="The output format.")(command)
 
@@ -65,7 +74,7 @@ def printing(
     if to in _ONE_RECORDING and len(sources.files) > 1:
         raise InputError(f"--to {to} gives the times of one recording, so it takes one file at a time")
     with ExitStack() as stack:
-        emit = stack.enter_context(_replacing(output, sources)) if output else write
+        emit = stack.enter_context(_output_file(output, sources)) if output else write
         watched = progress and sys.stderr.isatty() and (output or not sys.stdout.isatty()) and not sources.typed
         bar = stack.enter_context(progress_bar()) if watched else None
         task = bar.add_task("Analysing", total=sources.size) if bar else None
@@ -94,19 +103,18 @@ def printing(
 
 
 @contextmanager
-def _replacing(output: Path, sources: Sources) -> Iterator[Callable[[str], object]]:
-    if output.exists() and sources.includes(output):
+def _output_file(output: Path, sources: Sources) -> Iterator[Callable[[str], object]]:
+    context = click.get_current_context()
+    if output.exists() and (sources.includes(output) or _is_named_by_another_option(output, context)):
         raise InputError(f"--output {output} is an input, and input is never overwritten")
-    if output.exists() and not output.is_file():
-        raise InputError(f"--output {output} is not a regular file")
-    target = output.resolve()
-    unfinished = target.with_name(f".{target.name}.{os.getpid()}.part")
-    if not target.parent.is_dir():
-        raise InputError(f"--output {output}: its folder does not exist")
     try:
-        unfinished.touch(target.stat().st_mode & 0o777 if target.exists() else 0o666, exist_ok=False)
-        with unfinished.open("w", encoding="utf-8", newline="") as file:
-            yield file.write
-        unfinished.replace(target)
-    finally:
-        unfinished.unlink(missing_ok=True)
+        with files.writing(output, replace=context.meta[_FORCE]) as file:
+            yield lambda text: file.write(text.encode())
+    except FileExistsError as error:
+        raise InputError(f"{error}; give --force to replace it") from None
+
+
+def _is_named_by_another_option(output: Path, context: click.Context) -> bool:
+    """Such as --model or --protect-file. Every option counts, so that a new one cannot be forgotten."""
+    values = [value for name, value in context.params.items() if name != "output" and isinstance(value, str | Path)]
+    return any(os.path.exists(value) and output.samefile(value) for value in values)  # noqa: PTH110

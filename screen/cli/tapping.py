@@ -12,10 +12,13 @@ import click
 from screen.cli.common import graph_option, load_graph, write
 from screen.cli.controls import ModelChoice, model_options
 from screen.cli.networking import endpoint_options, run_until_stopped
+from screen.files import write_file
+from screen.graph.codec import DamagedError
 from screen.graph.decisions import MODULES, Decision, Decisions
 from screen.graph.replay import Replay
 from screen_broker import tap as taps
 from screen_broker.security import Endpoint
+from screen_broker.wire import Hop
 from screen_modules.graph import with_topics
 
 _to_option = click.option(
@@ -57,12 +60,22 @@ def tap(
     senders = _chosen("part", (part.replace("_", "-") for part in parts), list(known))
     decisions = Decisions()
 
+    def decided(hop: Hop) -> list[Decision]:
+        try:
+            return list(decisions.of(hop))
+        except DamagedError as error:
+            if log:
+                raise
+            # One client's bad message must not end the watch over all the others.
+            click.echo(f"stream {hop.stream!r}: {error}", err=True)
+            return []
+
     def show(tapped: Iterable[taps.Tapped]) -> None:
         for one in tapped:
             if isinstance(one, taps.Gap):
                 write(json.dumps({"missed": one.missed}) + "\n" if to == "jsonl" else f"{_missed(one)}\n")
             elif not parts or one.sender in senders:
-                shown = [found for found in decisions.of(one) if not modules or _bare(found.module) in wanted]
+                shown = [found for found in decided(one) if not modules or _bare(found.module) in wanted]
                 write("".join(f"{found.to_json() if to == 'jsonl' else _row(found)}\n" for found in shown))
 
     with ExitStack() as stack:
@@ -70,7 +83,9 @@ def tap(
 
         def ready() -> None:
             nonlocal recording
-            recording = stack.enter_context(taps.create_log(record)) if record else None
+            if record:
+                write_file(record, taps.EMPTY_LOG, private=True)
+                recording = stack.enter_context(record.open("ab"))
             if not log:
                 click.echo(f"ready: tapping {endpoint.address}", err=True)
 
@@ -126,7 +141,7 @@ def replay(log: Path, model: ModelChoice, graph: str, to: str) -> None:
     """Run a recorded LOG again, and list what comes out differently."""
     again = Replay(model.analyzer(graph))
     shown = None
-    for change in again.changes(taps.read_log(log)):
+    for change in again.changes(taps.read_log(log, again.note_cut)):
         if to == "jsonl":
             write(change.to_json() + "\n")
             continue

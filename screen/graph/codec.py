@@ -13,6 +13,10 @@ AnyMessage = TypeVar("AnyMessage", bound=Message)
 _TABLE = 1
 
 
+class DamagedError(ProtocolError):
+    """One body cannot be read. The connection that carried it is sound."""
+
+
 def pack(message: Message) -> bytes:
     return msgpack.packb(message, default=vars)
 
@@ -21,7 +25,7 @@ def unpack(body: bytes, kind: type[AnyMessage]) -> AnyMessage:
     try:
         return kind.model_validate(msgpack.unpackb(body))
     except ValueError:
-        raise ProtocolError(f"a {kind.__name__} message is damaged") from None
+        raise DamagedError(f"a {kind.__name__} message is damaged") from None
 
 
 def pack_state(state: object) -> bytes:

@@ -41,6 +41,11 @@ class Replay:
         self.turns = self.words = self.changed_turns = 0
         self.incomplete_turns = 0
         """Those whose start, or some message of which, is not in the log."""
+        self._is_cut = False
+
+    def note_cut(self) -> None:
+        """The log was cut short, so the turns that are open at its end may have gone on."""
+        self._is_cut = True
 
     def changes(self, log: Iterable[Tapped]) -> Iterator[Change]:
         for turn, recorded, inputs in self._recorded(log):
@@ -83,9 +88,11 @@ class Replay:
                 for utterance in known.transcript.utterances(codec.unpack(hop.body, Framed)):
                     closed.add(key)
                     yield known.turn, utterance, open_turns.pop(key).inputs
-        yield from (
-            (known.turn, known.transcript.so_far(), known.inputs) for known in open_turns.values() if known.inputs
-        )
+        for known in open_turns.values():
+            if self._is_cut or not known.asked or known.asked.number >= known.answered:
+                self.incomplete_turns += 1
+            else:
+                yield known.turn, known.transcript.so_far(), known.inputs
 
 
 def _differences(recorded: Utterance, now: Utterance) -> Iterator[Change]:
