@@ -170,7 +170,7 @@ def test_a_failed_run_leaves_no_file_and_harms_no_old_one(tmp_path):
     (tmp_path / "in.jsonl").write_text('{"final": "fine", "end_of_turn": true}\n{"final": ')
     (tmp_path / "old.txt").write_text("old")
     for name in ("new.txt", "old.txt"):
-        assert_one_line_error(run("clean", "in.jsonl", "-o", name, cwd=tmp_path), "line 2")
+        assert_one_line_error(run("clean", "in.jsonl", "-o", name, "--force", cwd=tmp_path), "line 2")
     assert {path.name: path.read_text() for path in tmp_path.iterdir() if path.suffix != ".jsonl"} == {"old.txt": "old"}
 
 

@@ -13,9 +13,10 @@ from pathlib import Path
 
 import click
 
-from screen.cli.common import check_new_file, encoding_option, progress_bar
+from screen.cli.common import encoding_option, progress_bar
 from screen.errors import InputError, missing_extra
 from screen.evaluation.sets import read_set
+from screen.files import check_output, write_file
 from screen.model_files import load_model
 from screen.training import own_data
 from screen.training.corpora.collection import read_corpora
@@ -85,7 +86,7 @@ def train(
     """
     if bool(files) == bool(data):
         raise click.UsageError("give your own files, or --data")
-    check_new_file(out)
+    check_output(out)
     base = load_model(from_model or "default") if from_model or files else None
     own = [sentence for path in files for sentence in own_data.read_own(path, encoding)]
     try:
@@ -111,7 +112,7 @@ def train(
         gc.freeze()
         run = Run(checkpoints or Path(scratch), report, seed)
         run.checkpoints.mkdir(parents=True, exist_ok=True)
-        out.write_bytes(trainer.train(recipe.shortened(epochs) if epochs else recipe, run, teacher).to_bytes())
+        write_file(out, trainer.train(recipe.shortened(epochs) if epochs else recipe, run, teacher).to_bytes())
     click.echo(f"wrote {out}")
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from screen.errors import InputError, missing_extra, naming_the_field
+from screen.files import write_file
 from screen.filtering.filters import Filter
 from screen.filtering.shape import Shape
 
@@ -70,7 +71,7 @@ class PlausibilityClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a model file for `Filter`, `filter classify` and `--topics`."""
         check_is_fitted(self)
-        Path(path).write_bytes(self.filter_.model.to_bytes())
+        write_file(Path(path), self.filter_.model.to_bytes(), replace=True)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

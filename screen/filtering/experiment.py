@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from screen.evaluation.measures import mean
+from screen.files import writing
 from screen.filtering.filters import Filter
 from screen.filtering.labelled import Labelled, score
 from screen.filtering.shape import PAPER
@@ -63,4 +64,5 @@ def plot(errors: Errors, path: Path) -> None:
         axes.plot(percents, np.array(shares) * 100, marker=marker, ls=":" if name == PUBLISHED else "-", label=name)
     axes.set(xlabel="unknown words (%)", ylabel="wrong test phrases (%)", xticks=percents, ylim=(0, None))
     axes.legend(frameon=False)
-    figure.savefig(path)
+    with writing(path) as file:
+        figure.savefig(file, format=path.suffix.removeprefix("."))
