@@ -112,13 +112,15 @@ class Stream(Dictated[list[Event]]):
         self._states, self._transcript = analyzer.initial, Transcript(who, ids)
 
     def take(self, result: Result) -> list[Event]:
-        events = []
+        return [event for events in self.steps(result) for event in events]
+
+    def steps(self, result: Result) -> Iterator[list[Event]]:
+        """The events of `take`, a few hundred words at a time."""
         for message in self._dictation.take(result):
             (self._states,), (answer,) = self._analyzer.advance([self._states], [message])
-            events += self._transcript.events(answer)
+            yield self._transcript.events(answer)
         if result.kind == "end":
             self._states, self._transcript = self._analyzer.initial, Transcript(self._who, self._ids)
-        return events
 
 
 class Session(Routing[list[Event], Stream]):

@@ -89,9 +89,17 @@ class Routing(ABC, Generic[Events, Listener]):
 
     def take(self, message: object) -> Events:
         """`message` is a JSON object, as text or parsed."""
-        results = live.results_of(message, self._format)
-        return self._deliver([pair for result in results for pair in self._switchboard.route(result)])
+        return self._deliver(self.route(message))
 
     def end(self) -> Events:
         """Ends every open turn."""
-        return self._deliver(list(self._switchboard.hang_up()))
+        return self._deliver(self.hang_up())
+
+    def route(self, message: object) -> list[tuple[Listener, Result]]:
+        """What `take` delivers to each stream, for a caller that delivers it by itself."""
+        results = live.results_of(message, self._format)
+        return [pair for result in results for pair in self._switchboard.route(result)]
+
+    def hang_up(self) -> list[tuple[Listener, Result]]:
+        """What `end` delivers to each stream."""
+        return list(self._switchboard.hang_up())
