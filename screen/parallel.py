@@ -1,10 +1,13 @@
 """Analyses turns in several processes."""
 
+import os
 import signal
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from multiprocessing import get_context
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing import get_context, parent_process
+from threading import Thread
 
 from screen.analyzer import READ_AHEAD_WORDS, Analyzer
 from screen.records import Utterance
@@ -16,15 +19,20 @@ _analyzers: list[Analyzer] = []
 
 def utterances(analyzer: Analyzer, turns: Iterable[Turn], jobs: int) -> Iterator[Utterance]:
     """The same as `analyzer.utterances`, and in the same order. One turn never takes more than one core."""
-    with ProcessPoolExecutor(jobs, get_context("spawn"), _start, (analyzer,)) as pool:
-        running: deque[Future[list[Utterance]]] = deque()
-        errors: list[Exception] = []
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start, (analyzer,))
+    running: deque[Future[list[Utterance]]] = deque()
+    errors: list[Exception] = []
+    try:
         for batch in batched(turns, READ_AHEAD_WORDS, errors):
             running.append(pool.submit(_analyze, batch))
             if len(running) > 2 * jobs:
                 yield from running.popleft().result()
         while running:
             yield from running.popleft().result()
+    except BrokenProcessPool:
+        raise ChildProcessError("a process of --jobs was killed, perhaps for lack of memory") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
     for error in errors:
         raise error
 
@@ -32,7 +40,15 @@ def utterances(analyzer: Analyzer, turns: Iterable[Turn], jobs: int) -> Iterator
 def _start(analyzer: Analyzer) -> None:
     # Ctrl-C reaches every process, and only the parent is to act on it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_end_with_parent, daemon=True).start()
     _analyzers.append(analyzer)
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot stop its children."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _analyze(turns: list[Turn]) -> list[Utterance]:

@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 from pkgutil import resolve_name
 from typing import Any
@@ -32,6 +33,14 @@ _TRAINING = ("train", "filter")
 _ALSO_READ_BY_PYTORCH = ("MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
+def _exit_cleanly_at_signals() -> None:
+    """By an exception, so that unfinished files are removed and child processes are stopped."""
+    for number in signal.Signals:
+        # `nohup` asks for SIGHUP to stay ignored.
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -43,11 +52,14 @@ class _Commands(click.Group):
         # Our matrices are small: more BLAS threads only spin, and take the other workers' cores.
         for library in ("OPENBLAS_NUM_THREADS", *(() if args[0] in _TRAINING else _ALSO_READ_BY_PYTORCH)):
             os.environ.setdefault(library, "1")
+        if sys.stdin is None and (args[0] == "stream" or "-" in args or "--live" in args):
+            raise click.ClickException("standard input is closed")
         return super().resolve_command(ctx, args)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # We make many small objects and next to no cycles, so frequent collections only cost time.
         gc.set_threshold(100_000)
+        _exit_cleanly_at_signals()
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="")
         return super().main(*args, **kwargs)

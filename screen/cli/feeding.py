@@ -2,9 +2,9 @@
 
 import asyncio
 import sys
+from collections.abc import AsyncIterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -12,12 +12,14 @@ from typing import Any
 import click
 
 from screen.cli.analyzing import emit
-from screen.cli.networking import endpoint_options, run_until_stopped
+from screen.cli.networking import endpoint_options, run_interruptibly
 from screen.cli.output import figure_or_records, output_options, printing
 from screen.cli.sources import Sources, input_options
 from screen.formats import live
 from screen.formats.json_values import live_values
-from screen.graph.client import Client, at_once, connect
+from screen.graph import answering
+from screen.graph.client import at_once, connect
+from screen.graph.streams import AsyncSession
 from screen.pacing import Clock
 from screen_broker.client import PATIENCE_SECONDS
 from screen_broker.security import Endpoint
@@ -51,7 +53,7 @@ def feed(
     async def run() -> None:
         async with connect(endpoint.address, keys=endpoint.keys, patience=patience) as client:
             if sources is None:
-                await _pass_on_live(client, inputs["format_name"], inputs["language"])
+                await _pass_on_live(client.session(inputs["format_name"], language=inputs["language"]))
                 return
             with printing(to, output, sources, figure_or_records(output)) as show:
                 async for utterance in client.utterances(
@@ -61,21 +63,38 @@ def feed(
                     if realtime:
                         sys.stdout.flush()
 
-    if not run_until_stopped(run()):
-        raise click.Abort
+    run_interruptibly(run())
 
 
-async def _pass_on_live(client: Client, format_name: str | None, language: str | None) -> None:
-    session, loop = client.session(format_name, language=language), asyncio.get_running_loop()
-    messages: asyncio.Queue[tuple[int, object] | None] = asyncio.Queue(maxsize=64)
+async def _pass_on_live(session: AsyncSession) -> None:
+    line = 0
+    async for line, message in _live_messages():
+        async for events in answering.answer(session, line, message):
+            emit(events)
+    async for events in answering.end(session, line):
+        emit(events)
+
+
+async def _live_messages() -> AsyncIterator[tuple[int, object]]:
+    loop = asyncio.get_running_loop()
+    messages: asyncio.Queue[tuple[int, object] | Exception | None] = asyncio.Queue(maxsize=64)
+
+    def put(message: tuple[int, object] | Exception | None) -> None:
+        with suppress(RuntimeError, CancelledError):  # the command has ended
+            asyncio.run_coroutine_threadsafe(messages.put(message), loop).result()
 
     def read() -> None:
-        # Its own handle, because Python cannot exit while a thread waits on sys.stdin.
-        with open(0, "rb", closefd=False) as source, suppress(RuntimeError, CancelledError):
-            for message in chain(live_values(source), [None]):
-                asyncio.run_coroutine_threadsafe(messages.put(message), loop).result()
+        try:
+            # Its own handle, because Python cannot exit while a thread waits on sys.stdin.
+            with open(0, "rb", closefd=False) as source:
+                for message in live_values(source):
+                    put(message)
+            put(None)
+        except Exception as error:
+            put(error)
 
     Thread(target=read, daemon=True).start()
     while numbered := await messages.get():
-        emit(await session.answer(*numbered))
-    emit(await session.end())
+        if isinstance(numbered, Exception):
+            raise numbered
+        yield numbered

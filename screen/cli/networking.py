@@ -55,14 +55,23 @@ def on_stop(stop: Callable[[], object], child: bool = False) -> None:
         Thread(target=watch_parent, daemon=True).start()
 
 
-def run_until_stopped(work: Coroutine[Any, Any, None], child: bool = False) -> bool:
-    """Returns whether the work came to its own end."""
+def _runner() -> asyncio.Runner:
     # ZeroMQ's sockets are quickest on the selector loop, which is not the default on Windows.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+    return asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+
+
+def run_interruptibly(work: Coroutine[Any, Any, None]) -> None:
+    """Ctrl-C and SIGTERM raise wherever the work is. A cancellation would not reach it while it waits for a file."""
+    with _runner() as runner:
+        runner.get_loop().run_until_complete(work)
+
+
+def run_until_stopped(work: Coroutine[Any, Any, None], child: bool = False) -> None:
+    """Ctrl-C and SIGTERM cancel the work, which is a server's normal end."""
+    with _runner() as runner:
         loop = runner.get_loop()
         task = loop.create_task(work)
         on_stop(lambda: loop.is_closed() or task.cancelling() or loop.call_soon_threadsafe(task.cancel), child)
         loop.run_until_complete(asyncio.wait([task]))
     if not task.cancelled():
         task.result()
-    return not task.cancelled()

@@ -13,7 +13,7 @@ import click
 
 from screen.cli.common import graph_option, load_graph, topics_option, write
 from screen.cli.controls import ModelChoice, model_options
-from screen.cli.networking import endpoint_options, on_stop, run_until_stopped
+from screen.cli.networking import endpoint_options, on_stop, run_interruptibly, run_until_stopped
 from screen.graph.supervisor import FAILED, LISTENING, WORKING, supervise
 from screen_broker import link, watchdog, wire
 from screen_broker.broker import Broker
@@ -143,8 +143,7 @@ def status(endpoint: Endpoint, as_json: bool, check: str | None) -> None:
         if not (check or answer.ready):
             raise click.exceptions.Exit(1)
 
-    if not run_until_stopped(ask()):
-        raise click.Abort
+    run_interruptibly(ask())
 
 
 def _json(answer: wire.Status) -> str:

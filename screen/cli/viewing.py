@@ -25,9 +25,12 @@ from screen_broker.security import Endpoint, Keys, is_loopback
 
 @click.command()
 @click.argument("log", type=Path, required=False)
-@click.option("--host", default="127.0.0.1", help="Where to listen. Beyond loopback, callers need the token.")
+@click.option("--host", default="127.0.0.1", help="Where to listen.")
 @click.option("--port", default=5571, type=click.IntRange(0, 65535), help="0 takes any free one.")
-@click.option("--token", envvar="SCREEN_TOKEN", help="Beyond loopback, one is made if you give none.")
+@click.option("--token", envvar="SCREEN_TOKEN", help="For programs; it opens only /stream. By default a new one.")
+@click.option("--page-token", envvar="SCREEN_PAGE_TOKEN", help="It shows everybody's speech. By default a new one.")
+@click.option("--no-token", is_flag=True, help="On loopback: be open to every user of this machine.")
+@click.option("--public-url", metavar="URL", help="The address to print, behind a proxy or a published port.")
 @click.option("--allow-host", multiple=True, metavar="NAME", help="A name by which callers reach this machine.")
 @click.option("--allow-origin", multiple=True, metavar="URL", help="A site whose pages may use the WebSocket.")
 @click.option("--address", envvar="SCREEN_ADDRESS", help="Attach to the graph whose broker is here.")
@@ -39,6 +42,9 @@ def view(
     host: str,
     port: int,
     token: str | None,
+    page_token: str | None,
+    no_token: bool,
+    public_url: str | None,
     allow_host: tuple[str, ...],
     allow_origin: tuple[str, ...],
     address: str | None,
@@ -55,14 +61,22 @@ def view(
         from screen.view.server import Server
     except ModuleNotFoundError as error:
         raise missing_extra(error, "the page", "view") from None
-    token = token or (None if is_loopback(host) else secrets.token_urlsafe(24))
-    access = Access(token, (host, *allow_host), tuple(origin.rstrip("/") for origin in allow_origin))
+    if no_token and (token or page_token or not is_loopback(host)):
+        raise click.UsageError("--no-token is for loopback only, and goes with no token")
+    if token and token == page_token:
+        raise click.UsageError("--token and --page-token must differ, or every program could watch the others")
+    if not no_token:
+        token, page_token = token or secrets.token_urlsafe(24), page_token or secrets.token_urlsafe(24)
+    access = Access(page_token, token, (host, *allow_host), tuple(origin.rstrip("/") for origin in allow_origin))
     history = History(inf) if log else History()
 
     async def serve(client: Client | None, source: str) -> None:
         async with Server(history, client, source, access).listening(host, port) as bound:
             shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-            click.echo(f"ready: http://{shown}:{bound}/" + (f"?token={quote(token)}" if token else ""))
+            url = public_url.rstrip("/") if public_url else f"http://{shown}:{bound}"
+            click.echo(f"ready: {url}/{_query(page_token)}")
+            if client:
+                click.echo(f"for programs: {url.replace('http', 'ws', 1)}/stream{_query(token)}")
             await asyncio.Event().wait()
 
     async def attach(endpoint: Endpoint) -> None:
@@ -79,15 +93,19 @@ def view(
         loaded = model.load()
         services = [PartService(part(loaded)) for part in load_graph(graph, model.topics)]
         run_until_stopped(
-            serve(Client(LocalGraph(services, history.take)), f"In process, with the model {model.model}.")
+            serve(Client(LocalGraph(services, history.take_live)), f"In process, with the model {model.model}.")
         )
+
+
+def _query(token: str | None) -> str:
+    return f"?token={quote(token)}" if token else ""
 
 
 @asynccontextmanager
 async def _tapping(endpoint: Endpoint, history: History) -> AsyncIterator[None]:
     """Enters once the tap is attached."""
     ready = asyncio.Event()
-    listening = asyncio.create_task(taps.listen(endpoint, history.take, ready.set))
+    listening = asyncio.create_task(taps.listen(endpoint, history.take_live, ready.set))
     listening.add_done_callback(lambda _: ready.set())
     try:
         await ready.wait()

@@ -2,19 +2,18 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Coroutine, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterator
 from typing import Any
 
 from screen.calls import Dictated, Routing
 from screen.dictation import Dictation
-from screen.errors import InputError
-from screen.formats import live
 from screen.formats.results import Result
-from screen.graph.remote import Connection, RemoteTurn
-from screen.records import ErrorEvent, Event
+from screen.graph import codec
+from screen.graph.remote import Connection, RemoteTurn, count_words
+from screen.records import Event, UtteranceEvent
 from screen.transcript import Transcript
 from screen.turns import Turn
-from screen_broker.errors import StreamError
+from screen_broker.errors import GraphError, StreamError
 from screen_modules.messages import Hypotheses
 
 AwaitedEvents = Coroutine[Any, Any, list[Event]]
@@ -41,21 +40,41 @@ class AsyncStream(Dictated[AwaitedEvents]):
     def accept(self, result: Result) -> None:
         self._unsent += self._dictation.take(result)
 
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._unsent)
+
     async def flush(self) -> list[Event]:
         """Sends whatever an interrupted call left, and returns the events that are due."""
         async with self._lock:
             while self._unsent:
-                try:
-                    answer = await self._remote.answer(self._unsent[0])
-                except StreamError:
-                    if self._unsent.popleft().end:
-                        self._start_turn()
-                    raise
-                self._events += self._transcript.events(answer)
-                if self._unsent.popleft().end:
-                    self._start_turn()
+                self._events += await self.step()
             events, self._events = self._events, []
             return events
+
+    async def step(self) -> list[Event]:
+        """Sends the next few hundred words. Whatever they cause to fail is a StreamError, and drops them."""
+        try:
+            events = self._transcript.events(await self._remote.answer(self._unsent[0]))
+        except StreamError:
+            self._go_on()
+            raise
+        except Exception as error:
+            if isinstance(error, GraphError) and not isinstance(error, codec.DamagedError):
+                raise
+            # The parts have taken words that the transcript has not, so this turn cannot go on.
+            self._unsent.popleft()
+            self._start_turn()
+            raise StreamError(f"stream {self._who.stream!r}: its turn failed with {error!r}") from error
+        self._go_on()
+        if events and isinstance(events[-1], UtteranceEvent):
+            for utterance in (event.utterance for event in events if isinstance(event, UtteranceEvent)):
+                count_words(self._connection, utterance)
+        return events
+
+    def _go_on(self) -> None:
+        if self._unsent.popleft().end:
+            self._start_turn()
 
     def _start_turn(self) -> None:
         self._remote = RemoteTurn(self._connection, self._who.stream)
@@ -73,12 +92,9 @@ class AsyncSession(Routing[AwaitedEvents, AsyncStream]):
         self._events: list[Event] = []
         self._lock = asyncio.Lock()
 
-    async def answer(self, line: int, message: object) -> Sequence[Event | ErrorEvent]:
-        """As `take`, but a bad message gets an event in place of an exception."""
-        try:
-            return await self.take(message)
-        except (InputError, StreamError) as error:
-            return [live.error_event(line, message, error)]
+    @property
+    def open_turns(self) -> int:
+        return self._switchboard.open_turns
 
     def _deliver(self, routed: list[tuple[AsyncStream, Result]]) -> AwaitedEvents:
         for stream, result in routed:
@@ -87,9 +103,16 @@ class AsyncSession(Routing[AwaitedEvents, AsyncStream]):
         return self._flush()
 
     async def _flush(self) -> list[Event]:
+        """Serves every stream before it raises for one, so that no later call gets this call's error."""
         async with self._lock:
+            failure = None
             while self._unsent:
-                self._events += await self._unsent[0].flush()
-                self._unsent.popleft()
+                try:
+                    self._events += await self._unsent[0].flush()
+                    self._unsent.popleft()
+                except StreamError as error:
+                    failure = failure or error
+            if failure:
+                raise failure
             events, self._events = self._events, []
             return events

@@ -10,7 +10,10 @@ from aiohttp.typedefs import Handler
 
 @dataclass(frozen=True)
 class Access:
-    token: str | None = None
+    page_token: str | None = None
+    """Opens everything, and so shows every caller's speech. None lets anybody in."""
+    stream_token: str | None = None
+    """Opens only /stream, where a program sees its own streams."""
     hosts: tuple[str, ...] = ()
     """The names by which the server may be called, besides localhost."""
     origins: tuple[str, ...] = ()
@@ -29,8 +32,11 @@ class Access:
                 text="pages of other sites may not call this server, unless --allow-origin names them\n"
             )
         given = request.query.get("token") or request.headers.get("Authorization", "").removeprefix("Bearer ")
-        if self.token and not secrets.compare_digest(given.encode(errors="replace"), self.token.encode()):
-            raise web.HTTPUnauthorized(text="give the token: ?token=..., or the header Authorization: Bearer ...\n")
+        if self.page_token and not _is(given, self.page_token):
+            if not _is(given, self.stream_token):
+                raise web.HTTPUnauthorized(text="give the token: ?token=..., or the header Authorization: Bearer ...\n")
+            if request.path != "/stream":
+                raise web.HTTPUnauthorized(text="this token opens only /stream; the page has one of its own\n")
         return await handler(request)
 
     def _knows(self, host: str) -> bool:
@@ -38,6 +44,10 @@ class Access:
             return host in ("localhost", *map(str.lower, self.hosts)) or bool(ipaddress.ip_address(host))
         except ValueError:
             return False
+
+
+def _is(given: str, token: str | None) -> bool:
+    return token is not None and secrets.compare_digest(given.encode(errors="replace"), token.encode())
 
 
 def _host_name(request: web.Request) -> str:

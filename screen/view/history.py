@@ -1,7 +1,9 @@
 """The tapped messages that the page can show, and what the page is told of them."""
 
+import asyncio
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +20,7 @@ from screen_modules.messages import Framed
 
 LIVE_BYTES = 100_000_000
 """How much of a live graph's past is kept: some 15,000 words."""
+_BYTES_AT_ONCE = 500_000
 _FRAMING_PARTS = ("case-frame", "topic")
 _FIRST_UNITS = [answers.start for answers in units(CATEGORIES).values()]
 
@@ -47,6 +50,12 @@ class History:
                 for listener in list(self.listeners):
                     listener(one)
 
+    def take_live(self, tapped: Iterable[Tapped]) -> None:
+        """One stream's damaged message must not end the tap on all the others."""
+        for one in tapped:
+            with suppress(codec.DamagedError):
+                self.take([one])
+
     def past(self) -> list[Hop]:
         return [hop for step in self._steps for hop in step.hops if hop.sender in _FRAMING_PARTS]
 
@@ -60,14 +69,14 @@ class History:
                     yield found
 
     def _keep(self, hop: Hop) -> None:
+        answer = codec.unpack(hop.body, Framed) if hop.sender == "case-frame" else None
         turn = _turn_of(hop)
         step = self._unfinished.pop(turn, None)
         if step is None or step.hops[-1].number != hop.number:
             self._steps.append(step := Step(turn))
         self._unfinished[turn] = step
         step.hops.append(hop)
-        if hop.sender == "case-frame":
-            answer = codec.unpack(hop.body, Framed)
+        if answer:
             step.touched = range(min(answer.slots.start, answer.frames[0].start), answer.path.length)
         self._bytes += len(hop.body)
         while self._bytes > self._most_bytes and self._steps[0] is not step:
@@ -77,11 +86,45 @@ class History:
                 del self._unfinished[oldest.turn]
 
 
+class Backlog:
+    """What one page has yet to be told. A page that falls too far behind is cut off, and starts anew."""
+
+    def __init__(self, past: Iterable[Hop]) -> None:
+        self._unsent: deque[Tapped] = deque(past)
+        self._room = LIVE_BYTES
+        self._news = asyncio.Event()
+        self.has_overflowed = False
+
+    def add(self, tapped: Tapped) -> None:
+        self._room -= _size(tapped)
+        self.has_overflowed |= self._room < 0
+        if not self.has_overflowed:
+            self._unsent.append(tapped)
+        self._news.set()
+
+    async def updates(self) -> list[dict[str, Any]]:
+        """Waits for some, and gives no more than can be made without holding up the streams."""
+        if not self._unsent:
+            self._news.clear()
+            await self._news.wait()
+        updates, size = [], 0
+        while self._unsent and size < _BYTES_AT_ONCE:
+            size += _size(self._unsent[0])
+            with suppress(codec.DamagedError):
+                updates.append(_update(self._unsent.popleft()))
+        self._room += size
+        return updates
+
+
+def _size(tapped: Tapped) -> int:
+    return len(tapped.body) if isinstance(tapped, Hop) else 0
+
+
 def _turn_of(hop: Hop) -> str:
     return f"{hop.client}/{hop.turn}"
 
 
-def update(tapped: Hop | Gap) -> dict[str, Any]:
+def _update(tapped: Hop | Gap) -> dict[str, Any]:
     """Each list replaces what the page knows from its `start` on, as the parts' own findings do."""
     if isinstance(tapped, Gap):
         return {"type": "gap", "missed": tapped.missed}

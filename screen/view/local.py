@@ -7,7 +7,11 @@ from collections.abc import Callable, Sequence
 from itertools import count
 
 from screen.graph.service import PartService
+from screen_broker.errors import StreamError
 from screen_broker.wire import Hop
+
+_LONG_BODY = 400
+"""In bytes."""
 
 
 class LocalGraph:
@@ -21,16 +25,21 @@ class LocalGraph:
 
 class LocalTurn:
     def __init__(self, graph: LocalGraph, number: int, stream: str) -> None:
-        self._graph, self._who, self._inputs = graph, ("local", number, stream), count()
+        self._graph, self._number, self._stream, self._inputs = graph, number, stream, count()
         self._states = [service.initial for service in graph.services]
 
     async def exchange(self, body: bytes, *, checkpoint: bool = False, last: bool = False) -> bytes:
-        # A long text takes its turn with the other connections, piece by piece.
-        await asyncio.sleep(0)
-        about = time.time(), *self._who, next(self._inputs)
-        hops = []
-        for index, service in enumerate(self._graph.services):
-            ((self._states[index], body),) = service.process([self._states[index]], [body])
+        # A long text goes piece by piece, and before each the other connections get time for a whole answer.
+        await asyncio.sleep(0.001 if len(body) > _LONG_BODY else 0)
+        about = time.time(), "local", self._number, self._stream, next(self._inputs)
+        states, hops = [], []
+        for service, state in zip(self._graph.services, self._states, strict=True):
+            try:
+                ((state, body),) = service.process([state], [body])
+            except Exception as error:
+                raise StreamError(f"stream {self._stream!r}: part {service.part}: {error!r}") from error
+            states.append(state)
             hops.append(Hop(*about, service.part, body))
+        self._states = states
         self._graph.tap(hops)
         return body

@@ -5,8 +5,7 @@ import base64
 import hashlib
 import io
 import json
-from collections import deque
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from importlib.resources import files
@@ -18,23 +17,25 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from screen.errors import InputError
 from screen.formats import reading
 from screen.formats.json_values import LONGEST_MESSAGE
+from screen.graph import answering
 from screen.graph.client import Client
+from screen.graph.streams import AsyncSession
 from screen.pacing import Clock
-from screen.records import Record
 from screen.turns import Turn
 from screen.view.access import Access
-from screen.view.history import History, update
+from screen.view.history import Backlog, History
 from screen_broker.errors import GraphError
-from screen_broker.tap import Tapped
 
-LARGEST_FILE = 50_000_000
+LARGEST_FILE = 5_000_000
+MOST_PLAYED_WORDS = 50_000
+LONGEST_TEXT = 1_000_000
+"""In characters, for one message. Reading it can take 200 times as many bytes."""
+MOST_OPEN_TURNS = 10_000
+"""For one connection. In process, each holds some 20 kB."""
 _POLICY = (
     "default-src 'none'; script-src 'sha256-{}'; style-src 'sha256-{}'; connect-src 'self'; img-src data:; "
     "frame-ancestors 'none'"
 )
-_UPDATES_AT_ONCE = 200
-_MOST_UNSENT = 20_000
-"""A page that falls further behind is cut off, and starts anew."""
 
 
 class Server:
@@ -71,22 +72,16 @@ class Server:
             session = self._client.session(language=request.query.get("language"))
         except InputError as error:
             raise web.HTTPBadRequest(text=f"{error}\n") from None
-        numbers = count(1)
         async with self._socket(request) as socket:
             try:
-                async for message in socket:
-                    if message.type is WSMsgType.TEXT:
-                        await _send(socket, await session.answer(next(numbers), message.data))
-                    elif message.type is WSMsgType.BINARY:
-                        await _send(socket, await session.answer(next(numbers), InputError("a message is text")))
+                await _converse(socket, session)
             except GraphError as error:
                 await socket.close(
                     code=WSCloseCode.TRY_AGAIN_LATER, message=str(error).encode("ascii", "replace")[:120]
                 )
             finally:
                 # The graph holds a turn's state until the turn ends.
-                with suppress(GraphError):
-                    await asyncio.shield(session.end())
+                await asyncio.shield(answering.abandon(session))
         return socket
 
     async def _play(self, request: web.Request) -> web.Response:
@@ -101,25 +96,16 @@ class Server:
         return web.Response(status=204)
 
     async def _watch(self, request: web.Request) -> web.WebSocketResponse:
-        unsent: deque[Tapped] = deque(self._history.past())
-        most, news = len(unsent) + _MOST_UNSENT, asyncio.Event()
-
-        def listen(tapped: Tapped) -> None:
-            if len(unsent) <= most:
-                unsent.append(tapped)
-            news.set()
+        backlog = Backlog(self._history.past())
 
         async def send(socket: web.WebSocketResponse) -> None:
             await socket.send_json([{"type": "hello", "source": self._source, "live": bool(self._client)}])
-            while len(unsent) <= most:
-                while not unsent:
-                    news.clear()
-                    await news.wait()
-                await socket.send_json([update(unsent.popleft()) for _ in range(min(len(unsent), _UPDATES_AT_ONCE))])
+            while not backlog.has_overflowed:
+                await socket.send_json(await backlog.updates())
                 await asyncio.sleep(0)
             await socket.close(code=WSCloseCode.TRY_AGAIN_LATER)
 
-        self._history.listeners.add(listen)
+        self._history.listeners.add(backlog.add)
         try:
             async with self._socket(request) as socket:
                 sending = asyncio.create_task(send(socket))
@@ -129,7 +115,7 @@ class Server:
                     sending.cancel()
                     await asyncio.gather(sending, return_exceptions=True)
         finally:
-            self._history.listeners.remove(listen)
+            self._history.listeners.remove(backlog.add)
         return socket
 
     async def _decisions(self, request: web.Request) -> web.Response:
@@ -155,15 +141,48 @@ class Server:
         await asyncio.gather(*(socket.close(code=WSCloseCode.GOING_AWAY) for socket in self._sockets))
 
 
-async def _send(socket: web.WebSocketResponse, events: Sequence[Record]) -> None:
-    for event in events:
-        await socket.send_str(event.to_json())
+async def _converse(socket: web.WebSocketResponse, session: AsyncSession) -> None:
+    async for line, message in _messages(socket):
+        async for events in answering.answer(session, line, message):
+            if session.open_turns > MOST_OPEN_TURNS:
+                reason = f"more than {MOST_OPEN_TURNS:,} turns are open; send end_of_turn"
+                await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=reason.encode())
+                return
+            for event in events:
+                await socket.send_str(event.to_json())
+
+
+async def _messages(socket: web.WebSocketResponse) -> AsyncIterator[tuple[int, object]]:
+    numbers = count(1)
+    async for message in socket:
+        if message.type is WSMsgType.TEXT and len(message.data) > LONGEST_TEXT:
+            yield next(numbers), InputError(f"a message has more than {LONGEST_TEXT:,} characters, which is the limit")
+        elif message.type is WSMsgType.TEXT:
+            yield next(numbers), message.data
+        elif message.type is WSMsgType.BINARY:
+            yield next(numbers), InputError("a message is text")
 
 
 def _turns(content: bytes, stream: str) -> list[Turn]:
     with reading.decoded(io.BufferedReader(io.BytesIO(content))) as lines:
-        name, lines = reading.detect(lines)
-        return [replace(turn, stream=stream) for turn in reading.READERS[name](lines)]
+        name, lines = reading.detect(_within_limit(lines))
+        turns, words = [], 0
+        for turn in reading.READERS[name](lines):
+            words += max(turn.size, 1)
+            if words > MOST_PLAYED_WORDS:
+                raise InputError(f"has more than {MOST_PLAYED_WORDS:,} words, which is the limit")
+            turns.append(replace(turn, stream=stream))
+        return turns
+
+
+def _within_limit(lines: Iterator[str]) -> Iterator[str]:
+    """A small compressed file may hold any amount of text."""
+    size = 0
+    for line in lines:
+        size += len(line)
+        if size > LARGEST_FILE:
+            raise InputError(f"has more than {LARGEST_FILE:,} characters, which is the limit")
+        yield line
 
 
 def _page() -> tuple[str, dict[str, str]]:
