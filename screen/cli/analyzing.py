@@ -8,11 +8,11 @@ from typing import Any
 import click
 
 from screen.analyzer import READ_AHEAD_WORDS, Analyzer
+from screen.answering import answers
 from screen.cli.common import graph_option, language_option, write
 from screen.cli.controls import ModelChoice, model_options
 from screen.cli.output import figure_or_records, named_format, output_options, printing
 from screen.cli.sources import Sources, input_options
-from screen.errors import InputError
 from screen.formats import live, plain
 from screen.formats.json_values import live_values
 from screen.records import Record
@@ -82,12 +82,8 @@ def _run(
 def stream(format_name: str | None, language: str | None, model: ModelChoice, graph: str) -> None:
     """Read live messages as JSON, and print their events at once."""
     session = model.analyzer(graph).session(format_name, language=language)
-    for line, message in live_values(sys.stdin.buffer):
-        try:
-            emit(session.take(message))
-        except InputError as error:
-            emit([live.error_event(line, message, error)])
-    emit(session.end())
+    for events in answers(session, live_values(sys.stdin.buffer)):
+        emit(events)
 
 
 def emit(events: Sequence[Record]) -> None:
