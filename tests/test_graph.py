@@ -5,7 +5,6 @@ import json
 import os
 import signal
 import socket
-import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -16,7 +15,7 @@ import pytest
 import screen
 from screen_broker import link, wire
 from screen_broker.security import Endpoint
-from tests.support.cluster import PARTS, ROOT, assert_one_line_error, children, graph_up, run, until
+from tests.support.cluster import PARTS, ROOT, assert_one_line_error, children, graph_up, run, running, until
 from tests.support.speech import SENTENCES, monologue, script
 
 
@@ -137,11 +136,6 @@ async def test_a_missing_broker_gets_one_line(silent_port):
 @pytest.mark.parametrize("command", ["up", "broker"])
 def test_a_port_in_use_gets_one_line(silent_port, command):
     assert_one_line_error(run(command, "--address", silent_port), silent_port, "in use")
-
-
-def running(pids):
-    states = subprocess.run(["ps", "-o", "stat=", "-p", ",".join(map(str, pids))], capture_output=True, text=True)
-    return [state for state in states.stdout.split() if not state.startswith("Z")]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -81,12 +81,21 @@ def test_a_log_takes_the_live_filters_and_is_private(log):
 
 
 def test_recording_never_overwrites(cluster, log):
-    assert_one_line_error(run("tap", "--record", log, "--address", cluster.address), "File exists")
+    assert_one_line_error(run("tap", "--record", log, "--address", cluster.address), "exists already")
 
 
 def test_a_log_cut_short_opens_up_to_its_last_whole_message(log, tmp_path):
     (tmp_path / "cut.log").write_bytes(log.read_bytes()[:-9])
     assert list(tap.read_log(tmp_path / "cut.log")) == list(tap.read_log(log))[:-1]
+
+
+def test_replay_counts_the_turns_that_a_cut_leaves_unfinished(log, tmp_path):
+    entries = [msgpack.packb(entry) for entry in tap.read_log(log)]
+    cuts = {"between messages": b"".join(entries[:-1]), "within a message": b"".join(entries) + entries[0][:9]}
+    for name, content in cuts.items():
+        (tmp_path / name).write_bytes(tap.EMPTY_LOG + content)
+        said = run("replay", tmp_path / name).stderr
+        assert said == "0 of 1 turns changed (7 words); 1 turns are not whole in the log\n"
 
 
 def test_a_damaged_or_newer_log_is_named(log, tmp_path):

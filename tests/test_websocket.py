@@ -1,11 +1,15 @@
+import asyncio
+import gzip
 import json
 
 import aiohttp
 import pytest
 
 import screen
+from screen.view.server import LONGEST_TEXT, MOST_OPEN_TURNS
 from tests.support.cluster import run
-from tests.support.viewer import viewing
+from tests.support.speech import monologue
+from tests.support.viewer import next_address, view_process, viewing
 
 MESSAGES = [
     {"partial": "to Bost"},
@@ -17,7 +21,7 @@ MESSAGES = [
 
 @pytest.fixture(scope="module")
 def address():
-    with viewing("--allow-origin", "https://app.example") as served:
+    with viewing("--no-token", "--allow-origin", "https://app.example") as served:
         yield served
 
 
@@ -52,7 +56,7 @@ async def test_it_speaks_the_json_of_the_stream_command(http, address):
 
 
 async def test_it_does_so_on_a_graph_too(http, cluster):
-    with viewing("--address", cluster.address) as attached:
+    with viewing("--no-token", "--address", cluster.address) as attached:
         assert await exchanged(http, attached) == printed()
 
 
@@ -85,17 +89,77 @@ async def test_other_sites_and_names_are_refused(http, address, headers, status)
             await http.ws_connect(f"{address}watch", headers=headers)
 
 
-async def test_beyond_loopback_everything_needs_the_token(http):
-    with viewing("--host", "0.0.0.0") as given:
-        address, token = given.split("?token=")
-        for path in ("", "stream", "watch?token=wrong", "decisions?position=0&token=é"):
+@pytest.mark.parametrize("host", ["127.0.0.1", "0.0.0.0"])
+async def test_everything_needs_a_token_and_a_programs_shows_nobodys_speech(http, host):
+    with view_process("--host", host) as server:
+        page, stream = next_address(server), next_address(server)
+        (address, page_token), token = page.split("?token="), stream.split("?token=")[1]
+        refused = ["", "stream", "watch?token=wrong", "decisions?position=0&token=é"]
+        for path in [*refused, *(f"{path}?token={token}" for path in ("", "watch", "decisions", "play"))]:
             async with http.get(address + path) as answer:
                 assert answer.status == 401
         async with (
-            http.get(given) as answer,
+            http.get(page) as answer,
+            http.ws_connect(stream),
             http.ws_connect(f"{address}stream", headers={"Authorization": f"Bearer {token}"}),
+            http.ws_connect(f"{address}watch?token={page_token}"),
         ):
             assert answer.status == 200
+
+
+def test_the_printed_addresses_have_the_given_url_and_tokens():
+    with view_process("--public-url", "https://screen.example/", "--token", "a", "--page-token", "b") as server:
+        assert next_address(server) == "https://screen.example/?token=b"
+        assert next_address(server) == "wss://screen.example/stream?token=a"
+
+
+@pytest.mark.parametrize("options", [["--no-token", "--host", "0.0.0.0"], ["--token", "a", "--page-token", "a"]])
+def test_options_that_would_leak_are_refused(options):
+    assert run("view", "--port", 0, *options).returncode == 2
+
+
+async def test_other_connections_are_answered_while_a_long_message_is(http, address):
+    async with http.ws_connect(f"{address}stream") as long, http.ws_connect(f"{address}stream") as short:
+        await long.send_json({"final": " ".join(monologue(150_000))})
+        last_id = (await long.receive_json())["word"]["id"]
+
+        async def read_on():
+            nonlocal last_id
+            async for message in long:
+                last_id = message.json().get("word", {}).get("id", last_id)
+
+        reading = asyncio.create_task(read_on())
+        for _ in range(5):
+            await short.send_json({"final": "um, hello", "end_of_turn": True})
+            assert (await turn_of(short))[-1]["utterance"]["clean"] == "hello"
+        reading.cancel()
+    assert last_id < 50_000
+
+
+async def test_a_message_past_the_limit_is_refused_and_the_connection_goes_on(http, address):
+    async with http.ws_connect(f"{address}stream") as socket:
+        await socket.send_json({"final": "a " * LONGEST_TEXT})
+        await socket.send_json({"final": "fine", "end_of_turn": True})
+        events = await turn_of(socket)
+    assert events[0]["message"] == "a message has more than 1,000,000 characters, which is the limit"
+    assert events[-1]["utterance"]["text"] == "fine"
+
+
+async def test_a_connection_cannot_open_turns_without_end(http):
+    with viewing("--no-token") as address:
+        async with http.ws_connect(f"{address}stream") as socket:
+            await socket.send_str("".join(json.dumps({"stream": n, "word": "a"}) for n in range(MOST_OPEN_TURNS + 1)))
+            assert (await socket.receive()).data == aiohttp.WSCloseCode.POLICY_VIOLATION
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"word " * 50_001, "50,000 words"), (gzip.compress(b" " * 5_000_001), "5,000,000 characters")],
+    ids=["words", "compressed"],
+)
+async def test_a_file_past_the_limits_is_not_played(http, address, content, cause):
+    async with http.post(f"{address}play", data=content) as answer:
+        assert (answer.status, await answer.text()) == (400, f"has more than {cause}, which is the limit")
 
 
 def test_a_notebook_gets_the_figure_with_words_as_text():

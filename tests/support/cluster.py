@@ -47,6 +47,11 @@ def children(parent):
     return {int(pid) for pid in subprocess.run(["pgrep", "-P", str(parent.pid)], capture_output=True).stdout.split()}
 
 
+def running(pids):
+    states = subprocess.run(["ps", "-o", "stat=", "-p", ",".join(map(str, pids))], capture_output=True, text=True)
+    return [state for state in states.stdout.split() if not state.startswith("Z")]
+
+
 async def until(condition, seconds=30):
     async with asyncio.timeout(seconds):
         while not (met := await condition()):

@@ -1,0 +1,1 @@
+"""The real router, client, worker loop and links, with simulated time, processes and sockets."""
