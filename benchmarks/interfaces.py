@@ -74,7 +74,7 @@ async def websocket():
         while (await socket.receive_json())["type"] != "add":
             pass
 
-    with viewing() as address:
+    with viewing("--no-token") as address:
         async with aiohttp.ClientSession() as http, http.ws_connect(f"{address}stream") as socket:
             return [await awaited(push(word)) for word in monologue(1000)]
 
