@@ -3,15 +3,17 @@
 import asyncio
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
-from contextlib import suppress
-from pathlib import Path
+from contextlib import ExitStack, suppress
+from itertools import groupby
 
 import aiohttp
 import pytest
+import zmq.auth
 
 import screen
 from screen_broker import link
@@ -23,6 +25,7 @@ pytestmark = [pytest.mark.containers, pytest.mark.timeout(900)]
 
 PROJECT = f"screen-slu-test-{os.getpid()}"
 DEBIAN, DEBIAN_PYTHON = "bookworm", "3.11"
+REPAIR = "to Boston, uh, I mean to Denver"
 
 
 def call(*command, **options):
@@ -57,10 +60,16 @@ def base_image(tmp_path_factory):
 
 class Compose:
     def __init__(self, base_image, folder):
-        with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as other:
-            self.port, self.view_port = one.getsockname()[1], other.getsockname()[1]
-        self.environment = {"SCREEN_BASE_IMAGE": base_image, "SCREEN_IMAGE": PROJECT, "SCREEN_PORT": str(self.port)}
-        self.environment["SCREEN_VIEW_PORT"] = str(self.view_port)
+        with ExitStack() as stack:
+            servers = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(3)]
+            self.port, self.view_port, self.metrics_port = (server.getsockname()[1] for server in servers)
+        self.environment = {
+            "SCREEN_BASE_IMAGE": base_image,
+            "SCREEN_IMAGE": PROJECT,
+            "SCREEN_PORT": str(self.port),
+            "SCREEN_VIEW_PORT": str(self.view_port),
+            "SCREEN_METRICS_PORT": str(self.metrics_port),
+        }
         self.address, self.keys = f"tcp://127.0.0.1:{self.port}", folder / "keys"
         self._command = ["docker", "compose"] if answers("docker", "compose", "version") else ["docker-compose"]
 
@@ -72,10 +81,13 @@ class Compose:
     def inspect(self, service):
         return json.loads(call("docker", "inspect", *self("ps", "-q", service).split()))
 
+    async def status(self):
+        return await link.status(Endpoint(self.address, self.keys))
+
     async def workers(self, count):
         async def all_there():
             with suppress(screen.UnavailableError):
-                found = (await link.status(Endpoint(self.address, self.keys))).workers
+                found = (await self.status()).workers
                 return len(found) == count and found
 
         return await until(all_there, seconds=60)
@@ -86,7 +98,7 @@ def compose(base_image, tmp_path_factory):
     compose = Compose(base_image, tmp_path_factory.mktemp("host"))
     try:
         compose("up", "--detach", "--wait")
-        compose("cp", "broker:/keys", compose.keys)
+        compose("cp", "keys:/keys", compose.keys)
         yield compose
     finally:
         compose("--profile", "topic", "down", "--volumes", "--rmi", "all")
@@ -99,7 +111,15 @@ def test_the_containers_are_healthy_unprivileged_and_published_on_loopback_only(
         assert container["Config"]["User"] == "10001"
         assert container["HostConfig"]["RestartPolicy"]["Name"] == "unless-stopped"
         published = [port["HostIp"] for ports in container["HostConfig"]["PortBindings"].values() for port in ports]
-        assert published == (["127.0.0.1"] if service in ("broker", "view") else [])
+        assert published == ["127.0.0.1"] * {"broker": 2, "view": 1}.get(service, 0)
+        assert container["HostConfig"]["Memory"] == 1 << 30
+
+
+def test_each_container_holds_only_its_own_secrets(compose):
+    secrets = {zmq.auth.load_certificate(path)[1].decode(): path.stem for path in compose.keys.glob("*.key_secret")}
+    for service, own in {"broker": {"broker"}, "speech": {"worker"}, "view": {"client-view", "tap-view"}}.items():
+        held = compose("exec", "-T", service, "sh", "-c", "find /keys /for -type f -exec cat {} +")
+        assert {name for secret, name in secrets.items() if secret in held} == own
 
 
 def test_the_host_feeds_and_taps_with_keys_of_its_own_user(compose):
@@ -116,14 +136,17 @@ def test_the_host_feeds_and_taps_with_keys_of_its_own_user(compose):
     assert "no broker answers" in run("status", "--address", compose.address).stderr
 
 
-async def test_the_page_is_a_service_behind_its_token(compose):
-    token = compose("logs", "view").split("?token=")[-1].strip()
-    async with aiohttp.ClientSession(f"http://127.0.0.1:{compose.view_port}") as http:
-        async with http.get("/") as answer:
-            assert answer.status == 401
-        async with http.ws_connect("/stream", params={"token": token}) as stream:
+async def test_the_page_and_the_websocket_are_where_the_log_says_and_the_metrics_are_served(compose):
+    page, websocket = re.findall(r"\S+\?token=\S+", compose("logs", "view"))
+    async with aiohttp.ClientSession() as http:
+        for address, status in ((page, 200), (page.partition("?")[0], 401)):
+            async with http.get(address) as answer:
+                assert answer.status == status
+        async with http.ws_connect(websocket) as stream:
             await stream.send_json({"word": "hello"})
             assert (await stream.receive_json())["word"]["text"] == "hello"
+        async with http.get(f"http://127.0.0.1:{compose.metrics_port}/metrics") as answer:
+            assert "screen_ready 1.0" in await answer.text()
 
 
 async def test_streams_live_through_scaling_kills_and_a_cut_network(analyzer, compose):
@@ -160,10 +183,50 @@ async def test_streams_live_through_scaling_kills_and_a_cut_network(analyzer, co
         await asyncio.gather(disturbing, *(talk(client, seed) for seed in range(6)))
 
 
-async def test_the_model_can_come_from_a_mounted_folder_and_a_sixth_worker_adds_topics(compose, timid_model):
-    Path(timid_model.parent).chmod(0o755)
-    mounted = {"SCREEN_MODEL_FOLDER": str(timid_model.parent), "SCREEN_MODEL": "/models/timid.npz"}
-    compose("--profile", "topic", "up", "--detach", "--wait", **mounted, SCREEN_TOPICS="clinc")
+@pytest.fixture
+def timid(timid_model):
+    """The variables that give the workers another model, from a mounted folder."""
+    timid_model.parent.chmod(0o755)
+    return {"SCREEN_MODEL_FOLDER": str(timid_model.parent), "SCREEN_MODEL": "/models/timid.npz"}
+
+
+async def test_the_model_changes_under_load_with_no_failed_call(analyzer, compose, timid, timid_model):
+    def up(*options, **environment):
+        return asyncio.to_thread(compose, "up", "--detach", *options, **timid, **environment)
+
+    async def has_drained():
+        return [model.state for model in (await compose.status()).models] == ["current", "drained"]
+
+    async def upgrade():
+        await up("--no-recreate", SCREEN_REPLICAS="2")
+        await until(has_drained, seconds=120)
+        new = {(worker.host, worker.pid) for worker in await compose.workers(10) if worker.model != old}
+        await up()
+        assert {(worker.host, worker.pid) for worker in await compose.workers(5)} == new
+
+    async def talk(client):
+        """Returns what each turn came to."""
+        stream, results = client.stream(), []
+        while not upgrading.done():
+            for word in REPAIR.split():
+                await stream.push(word)
+                await asyncio.sleep(0.1)
+            results.append((await stream.end())[-1].utterance.clean)
+        return [result for result, _ in groupby(results)]
+
+    old, cleaned = analyzer.model.digest, [analyzer.clean(REPAIR), screen.Analyzer(timid_model).clean(REPAIR)]
     async with screen.connect(compose.address, keys=compose.keys) as client:
-        assert await client.clean("to Boston no to Denver") == "to Boston no to Denver"
+        resting = client.stream()
+        await resting.push("hello")
+        await resting.end()
+        upgrading = asyncio.create_task(upgrade())
+        _, *heard = await asyncio.gather(upgrading, *(talk(client) for _ in range(40)))
+        await resting.update(REPAIR)
+        assert (await resting.end())[-1].utterance.clean == cleaned[1]
+    assert heard == [cleaned] * 40
+
+
+async def test_a_sixth_worker_adds_topics(compose):
+    compose("--profile", "topic", "up", "--detach", "--wait", SCREEN_TOPICS="clinc")
+    async with screen.connect(compose.address, keys=compose.keys) as client:
         assert (await client.analyze("book me a flight to Denver")).topic.classes == ["travel"]
