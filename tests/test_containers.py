@@ -226,6 +226,14 @@ async def test_the_model_changes_under_load_with_no_failed_call(analyzer, compos
     assert heard == [cleaned] * 40
 
 
+async def test_a_revoked_key_is_refused_and_logged(compose):
+    compose("run", "--rm", "keys", "rm /keys/tap.key")
+    compose("up", "--detach", "--force-recreate", "broker")
+    await compose.workers(5)
+    assert "no broker answers" in run("tap", "--address", compose.address, "--keys", compose.keys).stderr
+    assert zmq.auth.load_certificate(compose.keys / "tap.key")[0].decode() in compose("logs", "broker")
+
+
 async def test_a_sixth_worker_adds_topics(compose):
     compose("--profile", "topic", "up", "--detach", "--wait", SCREEN_TOPICS="clinc")
     async with screen.connect(compose.address, keys=compose.keys) as client:

@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.cluster import ROOT, run
 from tests.support.manual import blocks
 from tests.support.speech import monologue
-from tests.support.viewer import viewing
+from tests.support.viewer import next_address, view_process, viewing
 
 expect.set_options(timeout=20_000)
 
@@ -17,7 +17,8 @@ REPAIR = "I need a flight to Boston, uh, I mean to Denver."
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(cluster):
+    """The cluster starts first, because it cannot while Playwright's event loop runs."""
     with sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=shutil.which("chromium"))
 
@@ -101,10 +102,13 @@ def test_words_and_file_names_stay_text(served):
     expect(served.locator("img")).to_have_count(0)
 
 
-def test_the_manuals_script_works_in_a_browser(served):
+def test_the_manuals_script_works_in_a_browser(page):
     (script,) = blocks("view.md", "js")
-    with served.expect_console_message() as logged:
-        served.evaluate(f"() => {{ {script.replace('127.0.0.1:5571', served.url.split('/')[2])} }}")
+    with view_process() as server:
+        page.goto(next_address(server))
+        script = script.replace("ws://127.0.0.1:5571/stream?token=TOKEN", next_address(server))
+        with page.expect_console_message() as logged:
+            page.evaluate(f"() => {{ {script} }}")
     assert logged.value.text == "to Denver"
 
 
