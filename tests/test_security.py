@@ -102,9 +102,12 @@ def test_the_brokers_own_key_can_ask_for_the_status_and_nothing_else(locked, tmp
 
 
 def test_the_broker_has_a_zap_domain(locked):
-    with zmq.Context() as context, context.socket(zmq.ROUTER) as router:
+    context = zmq.Context()
+    with context.socket(zmq.ROUTER) as router:
         Doorkeeper(router, locked.keys).close()
-        assert router.zap_domain
+        domain = router.zap_domain
+    context.term()
+    assert domain
 
 
 def test_making_keys_keeps_a_secret_that_has_no_public_file(locked, tmp_path):

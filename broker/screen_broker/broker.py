@@ -30,7 +30,9 @@ class Broker:
     def __init__(self, endpoint: Endpoint, router: Router) -> None:
         self._router = router
         with ExitStack() as stack:
-            context = stack.enter_context(zmq.Context())
+            context = zmq.Context()
+            # Unlike leaving a `with`, this lets the doorkeeper's thread close its own socket.
+            stack.callback(context.term)
             self._socket = socket = stack.enter_context(context.socket(zmq.ROUTER))
             socket.linger, socket.router_mandatory = 0, True
             socket.sndhwm, socket.rcvhwm, socket.maxmsgsize = _BACKLOG, _BACKLOG, wire.LARGEST_MESSAGE

@@ -67,6 +67,7 @@ class AsyncStream(Dictated[AwaitedEvents]):
             self._start_turn()
             raise StreamError(f"stream {self._who.stream!r}: its turn failed with {error!r}") from error
         self._go_on()
+        # Utterances come last, so most steps need no search for them.
         if events and isinstance(events[-1], UtteranceEvent):
             for utterance in (event.utterance for event in events if isinstance(event, UtteranceEvent)):
                 count_words(self._connection, utterance)

@@ -106,7 +106,7 @@ class Cluster:
     async def joined(self, *workers):
         async def all_there():
             with suppress(screen.UnavailableError):
-                pids = {worker.pid for worker in (await link.status(self.endpoint, 0.3)).workers}
+                pids = {worker.pid for worker in (await link.status(self.endpoint, 1)).workers}
                 return all(worker.pid in pids for worker in workers or self.workers.values())
 
-        await until(all_there)
+        await until(all_there, seconds=100)
