@@ -69,6 +69,8 @@ class Link:
                 self._line = line
                 try:
                     self.send(replace(self._hello, uptime=clock() - started))
+                    # Until it has this, the broker takes a client that joins again for one with no open turns.
+                    self.send(self._pong())
                     await self._converse(line)
                 except asyncio.CancelledError:
                     self.send(self._pong())

@@ -218,9 +218,11 @@ class World:
         seconds = 0
         while seconds < 3 and not self._is_over:
             await asyncio.sleep(1)
-            status = self._network.broker.router.status()
+            broker = self._network.broker
+            answers = not broker.is_dead and broker.frozen_until < self._now()
+            status = broker.router.status()
             is_drained = any((one.model, one.state) == (model, "drained") for one in status.models)
-            seconds = seconds + 1 if is_drained and status.clients == _CLIENTS else 0
+            seconds = seconds + 1 if answers and is_drained and status.clients == _CLIENTS else 0
         if not self._is_over:
             for worker in [worker for worker in self._workers if worker.model == model]:
                 self._remove(worker)
