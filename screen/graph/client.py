@@ -6,10 +6,11 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Literal
 
 from screen import lines
 from screen.calls import Analyzing
-from screen.graph.remote import Connection, RemoteTurn
+from screen.graph.remote import Connection, RemoteTurn, count_words
 from screen.graph.streams import AsyncSession, AsyncStream
 from screen.records import Utterance
 from screen.transcript import Transcript
@@ -27,10 +28,17 @@ Pace = Callable[[Turn], AsyncIterator[Hypotheses]]
 
 @asynccontextmanager
 async def connect(
-    address: str = DEFAULT_ADDRESS, *, keys: str | os.PathLike[str] | None = None, patience: float = PATIENCE_SECONDS
+    address: str = DEFAULT_ADDRESS,
+    *,
+    keys: str | os.PathLike[str] | Literal[False] | None = None,
+    patience: float = PATIENCE_SECONDS,
 ) -> AsyncIterator["Client"]:
-    """`keys` is a folder made by `screen-slu keys`. A call waits `patience` seconds for a missing part or broker."""
-    async with broker_client.Client(Endpoint(address, Path(keys) if keys else None), patience) as connection:
+    """`keys` is a folder made by `screen-slu keys`, if not the user's own; False is for a graph with `--no-keys`.
+
+    A call waits `patience` seconds for a missing part or broker.
+    """
+    folder = Path(keys) if keys else None
+    async with broker_client.Client(Endpoint(address, False if keys is False else folder), patience) as connection:
         yield Client(connection)
 
 
@@ -101,7 +109,8 @@ class Client(Analyzing[AsyncIterator[Utterance], AsyncStream]):
         if len(own_lines) > 1:
             yield lines.together([utterance async for utterance in self.utterances(own_lines, pace)])
             return
-        transcript, remote = Transcript(turn), RemoteTurn(self._connection, turn.stream, None)
+        transcript, remote = Transcript(turn), RemoteTurn(self._connection, turn.stream)
         async for message in pace(turn):
             for utterance in transcript.utterances(await remote.answer(message)):
+                count_words(self._connection, utterance)
                 yield utterance

@@ -13,6 +13,9 @@ from screen_broker.tap import Tapped
 from screen_broker.wire import Hop
 from screen_modules.messages import Framed, Hypotheses
 
+_COMPARED = [one.name for one in fields(Word) if one.name != "sureness"]
+"""Any two models differ in that, and the logs of the first release hold none."""
+
 
 @dataclass(frozen=True, slots=True)
 class Change(Record):
@@ -41,6 +44,11 @@ class Replay:
         self.turns = self.words = self.changed_turns = 0
         self.incomplete_turns = 0
         """Those whose start, or some message of which, is not in the log."""
+        self._is_cut = False
+
+    def note_cut(self) -> None:
+        """The log was cut short, so the turns that are open at its end may have gone on."""
+        self._is_cut = True
 
     def changes(self, log: Iterable[Tapped]) -> Iterator[Change]:
         for turn, recorded, inputs in self._recorded(log):
@@ -83,16 +91,18 @@ class Replay:
                 for utterance in known.transcript.utterances(codec.unpack(hop.body, Framed)):
                     closed.add(key)
                     yield known.turn, utterance, open_turns.pop(key).inputs
-        yield from (
-            (known.turn, known.transcript.so_far(), known.inputs) for known in open_turns.values() if known.inputs
-        )
+        for known in open_turns.values():
+            if self._is_cut or not known.asked or known.asked.number >= known.answered:
+                self.incomplete_turns += 1
+            else:
+                yield known.turn, known.transcript.so_far(), known.inputs
 
 
 def _differences(recorded: Utterance, now: Utterance) -> Iterator[Change]:
     if recorded.clean != now.clean:
         yield Change(recorded.stream, recorded.text, None, None, "clean", recorded.clean, now.clean)
     for position, (was, word) in enumerate(zip(recorded.words, now.words, strict=True)):
-        for name in (one.name for one in fields(Word) if was != word):
+        for name in _COMPARED if was != word else ():
             if getattr(was, name) != getattr(word, name):
                 yield Change(
                     recorded.stream, recorded.text, position, word.text, name, getattr(was, name), getattr(word, name)

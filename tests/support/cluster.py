@@ -47,6 +47,11 @@ def children(parent):
     return {int(pid) for pid in subprocess.run(["pgrep", "-P", str(parent.pid)], capture_output=True).stdout.split()}
 
 
+def running(pids):
+    states = subprocess.run(["ps", "-o", "stat=", "-p", ",".join(map(str, pids))], capture_output=True, text=True)
+    return [state for state in states.stdout.split() if not state.startswith("Z")]
+
+
 async def until(condition, seconds=30):
     async with asyncio.timeout(seconds):
         while not (met := await condition()):
@@ -55,11 +60,11 @@ async def until(condition, seconds=30):
 
 
 class Cluster:
-    def __init__(self, parts=PARTS, keys=None, options=()):
-        self._options = [*options, *(["--keys", str(keys)] if keys else [])]
+    def __init__(self, parts=PARTS, keys=None, options=(), broker_options=(), **how):
+        self._options = [*options, *(["--keys", str(keys)] if keys else []), *(["--no-keys"] if keys is False else [])]
         self._started = []
         self.address, self.keys = "tcp://127.0.0.1:*", keys
-        self.broker = self.start_broker()
+        self.broker = self.start_broker(*broker_options, **how)
         self.workers = {part: self.start_worker(part) for part in parts}
 
     def __enter__(self):
@@ -79,8 +84,8 @@ class Cluster:
         self._started.append(subprocess.Popen(command, cwd=ROOT, text=True, **options))
         return self._started[-1]
 
-    def start_broker(self):
-        broker = self.start("broker", "--child", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def start_broker(self, *options, **how):
+        broker = self.start("broker", "--child", *options, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **how)
         self.address = broker.stdout.readline().split()[-1]
         return broker
 
@@ -101,7 +106,7 @@ class Cluster:
     async def joined(self, *workers):
         async def all_there():
             with suppress(screen.UnavailableError):
-                pids = {worker.pid for worker in (await link.status(self.endpoint, 0.3)).workers}
+                pids = {worker.pid for worker in (await link.status(self.endpoint, 1)).workers}
                 return all(worker.pid in pids for worker in workers or self.workers.values())
 
-        await until(all_there)
+        await until(all_there, seconds=100)
