@@ -93,7 +93,8 @@ def _mended_before(
     # A full stop inside a repair ended the slip, and goes with it. One on a filler ended the sentence.
     trailing = gone[-1:] if after is None else takewhile(lambda word: word.error in _NOISE, gone)
     stop = next(filter(None, (stop_mark(word.text) for word in trailing)), "")
-    goes_on = after is not None and after.text.islower() and any(word.text[0].isupper() for word in (word, *gone))
+    goes_on = after is not None and after.text.islower() and all(one.error in _NOISE for one in gone)
+    goes_on = goes_on and any(one.text[0].isupper() for one in (word, *gone))
     if stop and not stop_mark(text) and not goes_on and split(text)[1]:
         return text.rstrip(",;:") + (closers + stop if closers and gone[-1].text.endswith(stop) else stop + closers)
     if after is None or closers:

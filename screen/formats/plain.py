@@ -133,10 +133,6 @@ def passage_texts(text: str) -> list[str]:
     ]
 
 
-def passage_texts(text: str) -> list[str]:
-    return [passage.label + "".join(passage.lines) for passage in _passages(text.splitlines(keepends=True))]
-
-
 def _passages(lines: Iterable[str]) -> Iterator[_Passage]:
     """Each line with those that it was wrapped onto. Other lines stay apart, lest one be taken to repair another."""
     passage: _Passage | None = None

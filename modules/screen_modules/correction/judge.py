@@ -20,6 +20,7 @@ _IS_MARKER, _IS_FILLER = (units(OUTPUTS["correction"])[name].stop - 1 for name i
 _LIKELY_MARKER = 0.25
 """Low, because the user has asked for them to go, and a word that is meant scores close to 0."""
 _LIKELY_FILLER = 0.5
+_SURELY_MEANT = 0.9
 
 
 class Window(NamedTuple):
@@ -53,7 +54,8 @@ class Judge:
         rulings = []
         judged_until = max([ruling.stop - first for ruling in settled], default=0)
         for at in range(len(said) - (rows.stop - rows.start), len(said)):
-            if meant[at] < least_meant and at >= judged_until:
+            may_open_a_slip = meant[at] < _SURELY_MEANT and said[at].syn in ("determiner", "preposition")
+            if (meant[at] < least_meant or may_open_a_slip) and at >= judged_until:
                 repair = self._on_a_repair(window, at)
                 if repair:
                     rulings.append(repair)

@@ -15,12 +15,14 @@ from screen_modules.correction.language import Language
 from screen_modules.correction.loops import may_be_first_copy
 from screen_modules.correction.protection import Protection
 from screen_modules.correction.said import EDITING_WORDS, Said
-from screen_modules.correction.stretches import Stretch, has_content
+from screen_modules.correction.stretches import Stretch, has_content, is_unit
 from screen_modules.model import Model
 from screen_modules.spelling import split
 
 _NEVER = inf
 _LONGEST_QUOTATION = 30
+_CLAUSE = 8
+"""About how many words one has."""
 _UNCLEAR = 0.3
 _ANSWERS = {("uh", "huh"), ("uh", "oh"), ("mm", "hmm"), ("mm", "hm"), ("um", "hum"), ("nuh", "uh"), ("ah", "ha")}
 
@@ -47,38 +49,44 @@ def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
 
     return [
         Rule("protected", is_protected, _NEVER),
-        Rule("abbreviation or name", _has_a_filler_in_capitals, _NEVER),
+        Rule("abbreviation or name", _has_telling_capitals, _NEVER),
         Rule("another language", is_foreign, _NEVER),
         Rule("answer", _is_part_of_an_answer, _NEVER),
+        Rule("unit", lambda stretch: _is_a_filler(stretch) and is_unit(stretch.said, stretch.start), _NEVER),
         Rule("suspended hyphen", _waits_for_a_compound, _NEVER),
         Rule("plain filler", _is_a_plain_filler, 1),
         Rule("filler or word", _is_a_filler, 2),
         Rule("first copy of a loop", lambda stretch: may_be_first_copy(stretch.said, stretch.start), _NEVER),
         Rule("editing term alone", _has_no_slip, _NEVER),
         Rule("dictated", _is_dictated_again, _NEVER),
+        Rule("object, then subject", _joins_two_clauses, 30),
         Rule("said again", lambda stretch: stretch.is_said_again and not _is_a_bare_no(stretch), 1),
         Rule("editing term left over", _leaves_an_editing_term, _NEVER),
         Rule("quoted", _is_quoted, _NEVER),
         Rule("whole clause retracted", _retracts_a_clause, 1),
         Rule("part of a clause retracted", _retracts_a_part, _NEVER),
+        Rule("new sentence", _is_followed_by_a_new_sentence, _NEVER),
         Rule("negation", _may_be_a_negation, 30),
         Rule("apology", _may_be_an_apology, 30),
         Rule("begins too late", _begins_too_late, _NEVER),
-        Rule("nothing lost", lambda stretch: not stretch.lost, 1.7),
+        Rule("nothing lost", lambda stretch: not stretch.lost, 2),
         Rule("too little replaces it", _is_replaced_in_part, _NEVER),
         Rule("unclear extent", _has_an_unclear_extent, 10),
         Rule("like replaces like", _is_corrected, 1),
-        Rule("left unfinished", _is_unfinished, 2),
+        Rule("like replaces like, after a filler", _is_corrected_after_a_filler, 2.5),
+        Rule("left unfinished", _is_unfinished, 3),
         Rule("announced restart", lambda stretch: bool(stretch.term), 4),
         Rule("list or contrast", lambda stretch: True, 5),
     ]
 
 
-def _has_a_filler_in_capitals(stretch: Stretch) -> bool:
-    """The networks do not see capitals, so they also take such a word for the sign of a slip before it."""
+def _has_telling_capitals(stretch: Stretch) -> bool:
+    """The networks do not see capitals, so they take "UM" for a filler, and "PR" for an editing term."""
     said = stretch.said
-    last = min(stretch.stop + bool(stretch.slip), len(said))
-    return any(said[at].noise == "filler" and _stands_out(said, at) for at in range(stretch.start, last))
+    # A filler just after a slip is what made them doubt the slip.
+    places = range(stretch.start, min(stretch.stop + bool(stretch.slip), len(said)))
+    terms = [word for word in stretch.term if len(word.key) > 1 and word.text.isupper()]
+    return any((said[at].noise == "filler" or said[at] in terms) and _stands_out(said, at) for at in places)
 
 
 def _stands_out(said: Sequence[Said], at: int) -> bool:
@@ -127,6 +135,16 @@ def _waits_for_a_compound(stretch: Stretch) -> bool:
     return len(following) == 2 and following[0].key in ("and", "or", "to") and "-" in following[1].key
 
 
+def _joins_two_clauses(stretch: Stretch) -> bool:
+    """Whether one clause ends with a noun group and the next opens with it, as happens in text with no punctuation."""
+    words, after = stretch.words, stretch.following[len(stretch.slip) :][:1]
+    if not (stretch.is_said_again and words[-1].syn == "noun" and after and after[0].syn == "verb"):
+        return False
+    verbs = [word for word in stretch.said[max(stretch.start - _CLAUSE, 0) : stretch.start] if word.syn == "verb"]
+    takes_a_clause = not verbs or (verbs[-1] is stretch.previous and verbs[-1].sem == "state")
+    return not takes_a_clause and not words[-1].shape.comma
+
+
 def _leaves_an_editing_term(stretch: Stretch) -> bool:
     following = [word.key for word in stretch.following[:1]]
     return bool(stretch.lost) and not stretch.term and not EDITING_WORDS.isdisjoint(following)
@@ -160,6 +178,14 @@ def _retracts_a_part(stretch: Stretch) -> bool:
     return stretch.retracts and not (stretch.replacement and _is_corrected(stretch))
 
 
+def _is_followed_by_a_new_sentence(stretch: Stretch) -> bool:
+    """After a full stop and "sorry", a phrase may replace the last phrase, but a clause does not."""
+    if not (stretch.slip and stretch.slip[-1].shape.stop) or any(word.syn == "verb" for word in stretch.slip):
+        return False
+    ends = (at + 1 for at, word in enumerate(stretch.following) if word.shape.stop or word.shape.question)
+    return any(word.syn == "verb" for word in stretch.following[: next(ends, None)])
+
+
 def _is_a_bare_no(stretch: Stretch) -> bool:
     last = stretch.words[-1]
     return stretch.term == [last] and last.key == "no" and not any(last.shape)
@@ -174,7 +200,7 @@ def _may_be_a_negation(stretch: Stretch) -> bool:
         # Whoever sets a comma before an editing term sets one after it too.
         return True
     is_a_thing = word.sem not in ("time", "location") and word.text[0].islower()
-    asks = any(earlier.sem == "question" for earlier in stretch.said[max(stretch.start - 8, 0) : stretch.stop])
+    asks = any(earlier.sem == "question" for earlier in stretch.said[max(stretch.start - _CLAUSE, 0) : stretch.stop])
     return word.syn in ("noun", "adjective", "participle") and is_a_thing and not asks
 
 
@@ -202,9 +228,16 @@ def _has_an_unclear_extent(stretch: Stretch) -> bool:
 
 
 def _is_corrected(stretch: Stretch) -> bool:
-    if not stretch.term:
-        return False
-    return stretch.starts_alike or all(any(_are_alike(old, new) for new in stretch.replacement) for old in stretch.lost)
+    return bool(stretch.term) and (stretch.starts_alike or _is_replaced_in_kind(stretch))
+
+
+def _is_corrected_after_a_filler(stretch: Stretch) -> bool:
+    hesitates = any(word.noise == "filler" for word in stretch.said[stretch.stop :][:1])
+    return hesitates and stretch.starts_alike and _is_replaced_in_kind(stretch)
+
+
+def _is_replaced_in_kind(stretch: Stretch) -> bool:
+    return all(any(_are_alike(old, new) for new in stretch.replacement) for old in stretch.lost)
 
 
 def _are_alike(old: Said, new: Said) -> bool:

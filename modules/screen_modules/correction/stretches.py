@@ -117,11 +117,13 @@ def stretch_at(said: Sequence[Said], start: int, verdicts: Verdicts, threshold: 
     reasons = verdicts.reasons[: _length(words, verdicts, threshold)]
     if len(reasons) > 1 and tuple(word.key for word in words[len(reasons) - 1 :][:2]) in _TERMS_OF_TWO_WORDS:
         reasons[-1:] = ["editing-term", "editing-term"]
-    spoken = [doubt for word, doubt in zip(words, doubts, strict=True) if not word.noise]
-    inside = sum(not word.noise for word in words[: len(reasons)])
+    # An article or a preposition that is only half doubted does not count, but may still belong to the slip.
+    skipped = int(doubts[0] <= threshold)
+    spoken = [doubt for word, doubt in zip(words[skipped:], doubts[skipped:], strict=True) if not word.noise]
+    inside = sum(not word.noise for word in words[skipped : len(reasons)])
     score = sum(spoken[:inside]) / inside if inside else doubts[0]
     stretch = Stretch(said, start, reasons, score, verdicts.doubt_before, max(spoken[inside : inside + 1], default=0))
-    if doubts[0] < _SURE and _begins_too_early(stretch):
+    if (skipped and not _opens_its_phrase(stretch)) or (doubts[0] < _SURE and _begins_too_early(stretch)):
         return None
     retraced = _retraced(stretch)
     return replace(stretch, reasons=reasons + ["repetition"] * retraced, doubt_before=0) if retraced else stretch
@@ -130,11 +132,18 @@ def stretch_at(said: Sequence[Said], start: int, verdicts: Verdicts, threshold: 
 def _length(words: Sequence[Said], verdicts: Verdicts, threshold: float) -> int:
     length = 1
     for offset, (word, doubt, reason) in enumerate(zip(words, verdicts.doubts, verdicts.reasons, strict=True)):
-        if doubt < _HALF_DOUBTED and not word.noise:
+        if offset and doubt < _HALF_DOUBTED and not word.noise:
             break
-        if doubt > threshold or (word.key in EDITING_WORDS and reason == "editing-term"):
+        goes_with_its_number = offset == length and is_unit(words, offset)
+        if doubt > threshold or goes_with_its_number or (word.key in EDITING_WORDS and reason == "editing-term"):
             length = offset + 1
     return length
+
+
+def _opens_its_phrase(stretch: Stretch) -> bool:
+    """Whether the replacement opens with a word of the first word's kind, and so needs that word to go."""
+    kinds = [word.syn for word in (*stretch.slip[:2], *stretch.replacement[:1])]
+    return bool(stretch.term) and len(kinds) == 3 and kinds[0] == kinds[2] != kinds[1]
 
 
 def _begins_too_early(stretch: Stretch) -> bool:
@@ -157,6 +166,14 @@ def _retraced(stretch: Stretch) -> int:
         if [word.key for word in before] == [word.key for word in after] and not any(word.noise for word in before):
             return count
     return 0
+
+
+def is_unit(said: Sequence[Said], at: int) -> bool:
+    """Whether a word that is spelled like a filler stands where a number's unit would."""
+    word, before = said[at], said[at - 1]
+    if not (at and word.noise == "filler" and before.syn == "numeral") or any(before.shape):
+        return False
+    return word.key in ("mm", "ah") or (word.key == "um" and before.key[-1].isdigit() and word.shape.stop)
 
 
 def has_content(word: Said) -> bool:
