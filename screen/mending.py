@@ -107,6 +107,8 @@ def _needs_comma(before: Word, after: Word, clause_starts: Container[int]) -> bo
     """Whether a comma would stand between two words even with no filler between them."""
     if before.basic_syn == "interjection" or before.basic_syn == after.basic_syn == "noun":
         return True
+    if after.abstract_syn == "interjection-group" and before.basic_syn == "noun":
+        return True
     reports = before.basic_syn == "verb" and before.basic_sem in ("state", "say", "need")
     return after.id in clause_starts and not reports and before.basic_syn != "conjunction"
 

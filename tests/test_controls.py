@@ -90,7 +90,7 @@ def test_a_lower_threshold_deletes_more():
 def test_a_declared_language_passes_through_untouched(analyzer):
     assert analyzer.clean(GERMAN, language="de-AT") == GERMAN
     assert [slot.role for slot in analyzer.analyze("um the the", language="Portuguese").slots] == ["misc"]
-    foreign = "Wij zijn de de hele zomer onderweg geweest."
+    foreign = "Ons is is vanoggend vroeg weg gery."
     assert analyzer.clean(foreign, language="en") != foreign == analyzer.clean(foreign)
     stream = analyzer.stream(language="de")
     stream.update(GERMAN)

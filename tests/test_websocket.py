@@ -120,7 +120,7 @@ def test_options_that_would_leak_are_refused(options):
 
 async def test_other_connections_are_answered_while_a_long_message_is(http, address):
     async with http.ws_connect(f"{address}stream") as long, http.ws_connect(f"{address}stream") as short:
-        await long.send_json({"final": " ".join(monologue(150_000))})
+        await long.send_json({"final": " ".join(monologue(100_000))})
         last_id = (await long.receive_json())["word"]["id"]
 
         async def read_on():

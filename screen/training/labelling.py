@@ -12,17 +12,18 @@ _EDIT_BY_ERROR = {None: "kept", "editing-term": "editing-term", "filler": "noise
 _EDITING_TERMS = (["sorry"], ["i", "mean"], ["i'm", "sorry"], ["excuse", "me"], ["or", "rather"])
 
 
-def as_analysed(model: Model, sentences: list[Sentence]) -> list[Sentence]:
-    """With all the model's answers in place of their labels."""
+def as_analysed(analyzer: Analyzer, sentences: list[Sentence]) -> list[Sentence]:
+    """With all the analyzer's answers in place of their labels."""
     texts = (" ".join(token.text for token in sentence) for sentence in sentences)
-    return list(map(_labelled, Analyzer(model).pipe(texts)))
+    return list(map(_labelled, analyzer.pipe(texts)))
 
 
 def completed(model: Model, sentences: list[Sentence]) -> list[Sentence]:
-    """With the model's categories and roles wherever their own labels tell none."""
+    """Fluent sentences, with the model's categories and roles wherever their own labels tell none."""
+    analysed = as_analysed(Analyzer(model, threshold=1), sentences)
     return [
         [_completed(token, answer) for token, answer in zip(sentence, answers, strict=True)]
-        for sentence, answers in zip(sentences, as_analysed(model, sentences), strict=True)
+        for sentence, answers in zip(sentences, analysed, strict=True)
     ]
 
 

@@ -5,6 +5,7 @@ from itertools import groupby
 from pathlib import Path
 from random import Random
 
+from screen.analyzer import Analyzer
 from screen.corpora import pairs
 from screen.corpora.collection import Corpora
 from screen.corpora.held_out import HeldOut, checksum
@@ -109,5 +110,5 @@ def lessons(model: Model, own: list[Sentence], seed: int, held_out: list[Sentenc
     labelled = any(token.role for sentence in own for token in sentence)
     learners = ("categories", "repairs", "frames") if labelled else ("repairs",)
     stages = {name: Stage(name, 8, mix, learning_rate=4e-4, weight_decay=0, batch_words=500) for name in learners}
-    corpora = Corpora(own=own, requests=meant, rehearsal=as_analysed(model, generated), held_out=unseen)
+    corpora = Corpora(own=own, requests=meant, rehearsal=as_analysed(Analyzer(model), generated), held_out=unseen)
     return corpora, Recipe("own", stages, deletion_threshold=model.header.deletion_threshold)

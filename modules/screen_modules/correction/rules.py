@@ -1,7 +1,7 @@
 """The one table of what overrules the networks.
 
-The networks propose a stretch of words to delete, with a score. The first rule that fits the stretch says how much more
-than the threshold that score must be. The more of the speaker's meaning would be lost, the more it takes.
+The networks propose a stretch of words to delete, with a score. The first rule that fits the stretch says how far above or
+below the threshold that score must be. The more of the speaker's meaning would be lost, the more it takes.
 
 As in the paper, the categories tell a repair from what looks like one: a phrase replaces a phrase of the same kind.
 """
@@ -54,7 +54,7 @@ def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
         Rule("answer", _is_part_of_an_answer, _NEVER),
         Rule("unit", lambda stretch: _is_a_filler(stretch) and is_unit(stretch.said, stretch.start), _NEVER),
         Rule("suspended hyphen", _waits_for_a_compound, _NEVER),
-        Rule("plain filler", _is_a_plain_filler, 1),
+        Rule("plain filler", _is_a_plain_filler, 0.25),
         Rule("filler or word", _is_a_filler, 2),
         Rule("first copy of a loop", lambda stretch: may_be_first_copy(stretch.said, stretch.start), _NEVER),
         Rule("editing term alone", _has_no_slip, _NEVER),
