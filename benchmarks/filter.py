@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
 import screen
-from screen.filtering.labelled import Labelled
+from screen.topics.labelled import Labelled
 
 
 def ours(texts, labels):

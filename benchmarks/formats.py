@@ -13,9 +13,9 @@ import screen
 from benchmarks.recordings import WORDS_AN_HOUR, WRITTEN_AS
 from benchmarks.timing import best, process, seconds
 from screen.cli.output import WRITERS
-from screen.formats import reading
-from screen.formats.captions.rewriting import Rewriter
-from screen.formats.captions.speech import Captions
+from screen.input.readers import reading
+from screen.input.readers.captions.speech import Captions
+from screen.output.writers.caption_rewriting import CaptionRewriter
 from tests.support.cluster import COMMAND
 from tests.support.speech import monologue
 
@@ -57,7 +57,7 @@ def writers(path):
     def rewriting(count):
         captions = Captions(WRITTEN_AS["srt"](monologue(count)).splitlines(True), "srt")
         utterances = list(screen.Analyzer().utterances(captions.turns()))
-        return best(lambda: seconds(write, Rewriter(captions), utterances))
+        return best(lambda: seconds(write, CaptionRewriter(captions), utterances))
 
     found = [list(screen.Analyzer().read(saved(path, WRITTEN_AS["whisper"], count))) for count in SIZES]
     print(f"\n| writer | {SIZES[0]} words | a word of {SIZES[1]:,} |\n| --- | --- | --- |")

@@ -14,8 +14,8 @@ import click
 import screen
 from benchmarks.timing import percentiles, read_lines
 from screen.graph import codec
-from screen.turns import Turn
-from screen_broker.client import Client
+from screen.input.turns import Turn
+from screen_broker.client import BrokerClient
 from screen_broker.link import status
 from screen_broker.security import Endpoint
 from screen_modules.messages import Hypotheses
@@ -71,7 +71,7 @@ async def load(endpoint, broker, lines, name):
 
 
 async def floor(endpoint):
-    async with Client(endpoint) as client:
+    async with BrokerClient(endpoint) as client:
         turn, body, durations = client.turn("floor"), codec.pack(Hypotheses(words=["word"])), []
         for _ in range(3000):
             began = time.perf_counter()

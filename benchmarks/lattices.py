@@ -17,7 +17,7 @@ import jiwer
 import numpy as np
 
 import screen
-from screen.formats import slf
+from screen.input.readers import slf
 from screen_modules.speech import search
 
 USUAL = search.WEIGHTINGS[False]

@@ -2,7 +2,7 @@
 
 import json
 
-from screen.formats import clock
+from screen.input.readers import clock
 
 WORDS_AN_HOUR = 10_000
 

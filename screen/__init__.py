@@ -10,8 +10,6 @@ if TYPE_CHECKING:
     from screen.analyzer import analyze as analyze
     from screen.analyzer import clean as clean
     from screen.errors import InputError as InputError
-    from screen.filtering.estimator import PlausibilityClassifier as PlausibilityClassifier
-    from screen.filtering.filters import Filter as Filter
     from screen.graph.client import Client as Client
     from screen.graph.client import connect as connect
     from screen.graph.streams import AsyncSession as AsyncSession
@@ -27,6 +25,8 @@ if TYPE_CHECKING:
     from screen.records import UtteranceEvent as UtteranceEvent
     from screen.records import Word as Word
     from screen.records import WordEvent as WordEvent
+    from screen.topics.estimator import PlausibilityClassifier as PlausibilityClassifier
+    from screen.topics.filters import Filter as Filter
     from screen_broker.errors import GraphError as GraphError
     from screen_broker.errors import StreamError as StreamError
     from screen_broker.errors import UnavailableError as UnavailableError
@@ -37,8 +37,8 @@ if TYPE_CHECKING:
 _NAMES = {
     "screen.analyzer": "Analyzer Session Stream analyze clean",
     "screen.errors": "InputError",
-    "screen.filtering.estimator": "PlausibilityClassifier",
-    "screen.filtering.filters": "Filter",
+    "screen.topics.estimator": "PlausibilityClassifier",
+    "screen.topics.filters": "Filter",
     "screen.graph.client": "Client connect",
     "screen.graph.streams": "AsyncSession AsyncStream",
     "screen.records": "Event Frame FrameEvent Phrase Slot Topic TopicEvent Utterance UtteranceEvent Word WordEvent",

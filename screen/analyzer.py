@@ -2,18 +2,20 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from itertools import compress
+from functools import cache, partial
+from itertools import compress, count
+from os import PathLike
 from typing import Any
 
-from screen import lines
-from screen.calls import Analyzing, Dictated, Routing
-from screen.dictation import Dictation
-from screen.formats.results import Result
+from screen.input import lines
+from screen.input.dictation import END, Dictation, Spoken, pushed, updated
+from screen.input.live import LiveInput
+from screen.input.readers import reading
+from screen.input.results import Result
+from screen.input.turns import DEFAULT_STREAM, Turn, batched, in_batches, of_texts
 from screen.model_files import ModelSource, TopicSource, set_up
+from screen.output.transcript import Transcript
 from screen.records import Event, Utterance
-from screen.transcript import Transcript
-from screen.turns import Turn, batched, in_batches
 from screen_modules.arrays import shares
 from screen_modules.graph import GRAPH, Graph, with_topics
 from screen_modules.messages import MOST_WORDS, Framed, Hypotheses
@@ -26,7 +28,7 @@ States = tuple[Any, ...]
 """One stream's state in each part."""
 
 
-class Analyzer(Analyzing[Iterator[Utterance], "Stream"]):
+class Analyzer:
     """Analyses texts and streams with one model. It keeps no state of its own, so threads can share it."""
 
     def __init__(
@@ -64,11 +66,28 @@ class Analyzer(Analyzing[Iterator[Utterance], "Stream"]):
     def clean(self, text: str, *, language: str | None = None) -> str:
         return self.analyze(text, language=language).clean
 
-    def session(self, format: str | None = None, *, language: str | None = None) -> "Session":
-        return Session(self._listener, format, language)
+    def pipe(self, texts: Iterable[str], *, language: str | None = None) -> Iterator[Utterance]:
+        """One utterance for each text, in order. The texts are read ahead and analysed in batches."""
+        return self.utterances(of_texts(texts, language))
 
-    def _listener(self, who: Turn, ids: Iterator[int]) -> "Stream":
-        return Stream(self, who, ids)
+    def read(
+        self,
+        file: str | PathLike[str],
+        format: str | None = None,
+        encoding: str = "utf-8",
+        *,
+        language: str | None = None,
+    ) -> Iterator[Utterance]:
+        """The utterances of a recognizer's file. Its content tells its format, unless `format` does."""
+        return self.utterances(reading.read(file, format, encoding, language))
+
+    def stream(
+        self, name: str = DEFAULT_STREAM, *, speaker: str | None = None, language: str | None = None
+    ) -> "Stream":
+        return Stream(self, Turn([], stream=name, speaker=speaker).in_language(language), count())
+
+    def session(self, format: str | None = None, *, language: str | None = None) -> "Session":
+        return Session(LiveInput(partial(Stream, self), format, language))
 
     def utterances(self, turns: Iterable[Turn], read_ahead: int = READ_AHEAD_WORDS) -> Iterator[Utterance]:
         errors: list[Exception] = []
@@ -122,13 +141,27 @@ class Analyzer(Analyzing[Iterator[Utterance], "Stream"]):
                 due.popleft()
 
 
-class Stream(Dictated[list[Event]]):
+class Stream:
     """One speaker's words as they come. Each call returns the events that it causes."""
 
     def __init__(self, analyzer: Analyzer, who: Turn, ids: Iterator[int]) -> None:
         self._analyzer, self._who, self._ids = analyzer, who, ids
         self._dictation = Dictation(who.english)
         self._states, self._transcript = analyzer.initial, Transcript(who, ids)
+
+    def push(
+        self, word: str, start: float | None = None, end: float | None = None, confidence: float | None = None
+    ) -> list[Event]:
+        """Adds one fixed word, in place of any draft."""
+        return self.take(pushed(word, (start, end, confidence)))
+
+    def update(self, words: Spoken, final: bool = False) -> list[Event]:
+        """Sets the recognizer's draft of what follows the fixed words. `final` fixes it."""
+        return self.take(updated(words, final))
+
+    def end(self) -> list[Event]:
+        """Ends the turn: fixes any draft and commits every word. The stream can go on with a new turn."""
+        return self.take(END)
 
     def take(self, result: Result) -> list[Event]:
         return [event for events in self.steps(result) for event in events]
@@ -142,8 +175,19 @@ class Stream(Dictated[list[Event]]):
             self._states, self._transcript = self._analyzer.initial, Transcript(self._who, self._ids)
 
 
-class Session(Routing[list[Event], Stream]):
-    """A live recognizer's messages, analysed in this process."""
+class Session:
+    """Takes a live recognizer's messages as it sends them, and keeps their streams, channels and speakers apart."""
+
+    def __init__(self, input: LiveInput[Stream]) -> None:
+        self.input = input
+
+    def take(self, message: object) -> list[Event]:
+        """`message` is a JSON object, as text or parsed."""
+        return self._deliver(self.input.route(message))
+
+    def end(self) -> list[Event]:
+        """Ends every open turn."""
+        return self._deliver(self.input.hang_up())
 
     def _deliver(self, routed: list[tuple[Stream, Result]]) -> list[Event]:
         return [event for stream, result in routed for event in stream.take(result)]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from screen.analyzer import Session, Stream
 from screen.errors import InputError
-from screen.formats import live
-from screen.formats.results import Result
+from screen.input.readers import live
+from screen.input.results import Result
 from screen.records import ErrorEvent, Record
 from screen_broker.errors import StreamError
 
@@ -15,12 +15,12 @@ def answers(session: Session, messages: Iterable[tuple[int, object]]) -> Iterato
     line = 0
     for line, message in messages:
         try:
-            routed = session.route(message)
+            routed = session.input.route(message)
         except Exception as error:
             yield [unreadable(line, message, error)]
         else:
             yield from _delivered(routed, line)
-    yield from _delivered(session.hang_up(), line)
+    yield from _delivered(session.input.hang_up(), line)
 
 
 def _delivered(routed: list[tuple[Stream, Result]], line: int) -> Iterator[Sequence[Record]]:

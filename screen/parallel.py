@@ -10,8 +10,8 @@ from multiprocessing import get_context, parent_process
 from threading import Thread
 
 from screen.analyzer import READ_AHEAD_WORDS, Analyzer
+from screen.input.turns import Turn, batched
 from screen.records import Utterance
-from screen.turns import Turn, batched
 
 _analyzers: list[Analyzer] = []
 """A child process's own, so that the model travels once."""

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
 
+from screen import notebook
 from screen_modules.arrays import Floats, rows_of
 from screen_modules.categories import CATEGORIES, AbstractSem, AbstractSyn, BasicSem, BasicSyn, Reason, units, width
 from screen_modules.topic.network import PLAUSIBLE
@@ -149,9 +150,7 @@ class Utterance(Record):
 
     def _repr_html_(self) -> str:
         """How a notebook draws it."""
-        from screen.formats.html import drawn
-
-        return drawn(self)
+        return notebook.drawn(self.to_dict(), [self.activations(index) for index in range(len(self.words))])
 
     def activations(self, index: int) -> dict[str, dict[str | bool, float]]:
         """For the word at `index`, and each of its five category fields, how active each possible value is."""

@@ -6,11 +6,11 @@ from itertools import pairwise
 import pytest
 
 import screen
-from screen import lattices
-from screen.formats import kaldi, slf
-from screen.formats.results import Result
 from screen.graph import codec
 from screen.graph.service import PartService
+from screen.input import lattices
+from screen.input.readers import kaldi, slf
+from screen.input.results import Result
 from screen_modules.messages import Arc
 from screen_modules.speech.part import SpeechInterface
 from tests.support.cluster import run

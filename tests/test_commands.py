@@ -75,9 +75,7 @@ def test_another_encoding_has_to_be_named():
 def test_a_terminal_gets_the_figure_and_no_escape_codes_from_the_text():
     shown = on_terminal("analyze", "--text", "to Boston, uh, I mean to Denver \x1b]0;x\x07 [red]")
     assert "\x1b[2;9mBoston," in shown
-    assert all(
-        part in shown for part in ("■ location", "□", "editing-term", "frame 1", "loc-to", "[red]", "\\u001b]0")
-    )
+    assert all(part in shown for part in ("■ location", "□", "editing-term", "frame 1", "loc-to", "[red]", "\\u001b]0"))
     assert "\x1b]0" not in shown + on_terminal("clean", "--text", "hello \x1b]0;x\x07")
 
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 import screen
 from screen.cli.output import WRITERS
-from screen.formats import live, reading
-from screen.formats.captions import speech
-from screen.formats.captions.markup import without_tags
-from screen.formats.captions.rewriting import Rewriter
-from screen.formats.json_values import live_values
+from screen.input.readers import live, reading
+from screen.input.readers.captions import speech
+from screen.input.readers.captions.markup import without_tags
+from screen.input.readers.json_values import live_values
+from screen.output.writers.caption_rewriting import CaptionRewriter
 from tests.test_alternatives import LINKS, NODES
 from tests.test_captions import REWRITTEN
 from tests.test_live_results import END, IN_STRETCHES, IN_TURNS, watson_labels, watson_timed
@@ -124,7 +124,7 @@ def test_damaged_captions_lose_no_kept_word(analyzer, text):
     name, lines = reading.detect(io.StringIO(text, newline=""))
     with suppress(screen.InputError):
         captions = speech.Captions(lines, name if name in speech.FORMATS else "srt")
-        rewriter, kept = Rewriter(captions), []
+        rewriter, kept = CaptionRewriter(captions), []
         for utterance in analyzer.utterances(captions.turns()):
             rewriter.write(utterance)
             kept += [word.text.lower() for word in utterance.words if word.kept and word.text.isalpha()]

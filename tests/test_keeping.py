@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import screen
-from screen.turns import Turn
+from screen.input.turns import Turn
 from tests.support.cluster import run
 from tests.support.speech import WORDS, monologue
 

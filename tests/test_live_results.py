@@ -5,7 +5,7 @@ import json
 import pytest
 
 import screen
-from screen.formats import reading
+from screen.input.readers import reading
 from tests.support.cluster import run
 from tests.support.speech import Follower, without_ids
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from screen.turns import Turn
+from screen.input.turns import Turn
 from tests.support.speech import Follower
 
 PHRASES = [

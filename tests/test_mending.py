@@ -2,9 +2,9 @@
 
 import pytest
 
-from screen.mending import mend, slot_text
+from screen.input.turns import Turn
+from screen.output.mending import mend, slot_text
 from screen.records import Word
-from screen.turns import Turn
 
 ERRORS = {"f": "filler", "r": "repair", "e": "editing-term", "p": "pause"}
 CATEGORIES = {"n": "noun", "i": "interjection"}

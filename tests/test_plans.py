@@ -5,7 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import screen
-from screen.turns import Turn
+from screen.input.turns import Turn
 from tests.support.speech import SENTENCES, monologue, script
 
 

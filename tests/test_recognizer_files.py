@@ -7,7 +7,8 @@ from math import log
 import pytest
 
 import screen
-from screen.formats import limits, reading, recognizers
+from screen.input import limits
+from screen.input.readers import reading, recognizers
 from screen_modules.messages import UNHEARD
 
 TO, BONN = ("to", 0.5, 0.75, 0.9), ("Bonn.", 1.0, 1.5, 0.8)

@@ -131,7 +131,7 @@ async def test_a_silent_stream_expires_and_then_goes_on_from_its_checkpoint(anal
     ids=["not msgpack", "wrong type", "oversized"],
 )
 async def test_a_bad_body_fails_with_a_typed_error_and_the_turn_goes_on(cluster, body, cause):
-    async with broker_client.Client(cluster.endpoint) as client:
+    async with broker_client.BrokerClient(cluster.endpoint) as client:
         turn = client.turn("raw")
         await turn.exchange(codec.pack(Hypotheses(words=["one"])))
         with pytest.raises(screen.StreamError, match=cause):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from screen.formats import clock
+from screen.input.readers import clock
 from tests.support.files import cleaned
 from tests.test_speaker_labels import STYLES
 

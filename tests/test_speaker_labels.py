@@ -2,7 +2,7 @@
 
 import pytest
 
-from screen.formats import labels, reading
+from screen.input.readers import labels, reading
 from tests.support.files import cleaned
 
 SAID = ["Um, to Boston.", "To Boston.", "The the bus."]
@@ -90,4 +90,4 @@ def test_a_repair_crosses_the_lines_that_whisper_prints():
 
 @pytest.mark.parametrize("name", ["Ann", "host", "a: b", "channel 0 1", "李明", "two\nlines"])
 def test_a_written_label_is_read_again(name):
-    assert labels.framed(labels.written(name) + "Hello.")[1:] == ("Hello.", "", " ".join(name.split()))
+    assert labels.labelled(labels.written(name) + "Hello.")[1:] == ("Hello.", "", " ".join(name.split()))

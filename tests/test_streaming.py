@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import screen
 from screen.graph import codec
-from screen.turns import Turn
+from screen.input.turns import Turn
 from screen_modules.messages import LONGEST_DRAFT
 from screen_modules.spelling import split, unstuttered
 from tests.support.speech import WORDS, Follower, monologue, without_ids

@@ -44,7 +44,7 @@ class _Sent:
         return self._waiter
 
 
-class Client:
+class BrokerClient:
     def __init__(self, endpoint: Endpoint, patience: float = PATIENCE_SECONDS) -> None:
         self._link = Link(endpoint, wire.Hello(role="client"), self._handle, self._pong)
         self._patience = patience
@@ -54,7 +54,7 @@ class Client:
         self._unsent: deque[_Sent] = deque()
         self._unanswered: dict[int, _Sent] = {}
         self._flush_is_due = False
-        self.open_turns: WeakSet[Turn] = WeakSet()
+        self.open_turns: WeakSet[RecoverableTurn] = WeakSet()
         self.words: Counter[str] = Counter()
         """For the broker's metrics: the words that the application has finished since the last pong, by label."""
 
@@ -75,9 +75,9 @@ class Client:
         self._running.cancel()
         await asyncio.gather(self._running, return_exceptions=True)
 
-    def turn(self, stream: str, compact: Callable[[list[bytes]], list[bytes]] = list) -> "Turn":
+    def turn(self, stream: str, compact: Callable[[list[bytes]], list[bytes]] = list) -> "RecoverableTurn":
         """`compact` may turn inputs into fewer that leave the parts in the same state."""
-        return Turn(self, next(self._turn_numbers), stream, compact)
+        return RecoverableTurn(self, next(self._turn_numbers), stream, compact)
 
     async def ready(self, model: str | None = None) -> str:
         """Waits until every part has a worker with this model, or all with any one. Returns the newest such model."""
@@ -156,10 +156,12 @@ def _nearest_model(graph: wire.Ping, model: str | None) -> tuple[str, list[str]]
     return min(missing.items(), key=lambda pair: len(pair[1]))
 
 
-class Turn:
+class RecoverableTurn:
     """One turn of one stream. It keeps the last checkpoint, and the inputs since."""
 
-    def __init__(self, client: Client, number: int, stream: str, compact: Callable[[list[bytes]], list[bytes]]) -> None:
+    def __init__(
+        self, client: BrokerClient, number: int, stream: str, compact: Callable[[list[bytes]], list[bytes]]
+    ) -> None:
         self._client, self._turn, self._compact = client, number, compact
         # A name that the wire cannot carry would fail the whole message, with the other streams' inputs in it.
         self._stream = wire.sendable(str(stream))

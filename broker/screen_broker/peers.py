@@ -22,7 +22,7 @@ class Peer:
 
 
 @dataclass(eq=False)
-class Client(Peer):
+class ClientPeer(Peer):
     """Its routes go by its own turn numbers."""
 
     unanswered: int = 0
@@ -32,15 +32,15 @@ class Client(Peer):
 
 
 @dataclass(eq=False)
-class Tap(Peer):
+class TapPeer(Peer):
     hops: list[Hop] = field(default_factory=list)
 
 
 @dataclass(eq=False)
-class Worker(Peer):
+class WorkerPeer(Peer):
     """It has one batch at a time. What comes meanwhile waits here, and makes the next batch."""
 
-    waiting: dict[Client, deque["Route"]] = field(default_factory=dict)
+    waiting: dict[ClientPeer, deque["Route"]] = field(default_factory=dict)
     batch: list["Route"] = field(default_factory=list)
     closed: list[int] = field(default_factory=list)
     sent: float = 0.0
@@ -84,11 +84,11 @@ class Route:
     """One epoch of one turn: the replica of each part that serves it, and the one input that it may have under way."""
 
     number: int
-    client: Client
+    client: ClientPeer
     turn: int
     epoch: int
     stream: str
-    workers: list[Worker]
+    workers: list[WorkerPeer]
     used: float = 0.0
     input: Input | None = None
     body: bytes = b""

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from screen_broker import wire
-from screen_broker.peers import Client, Worker
+from screen_broker.peers import ClientPeer, WorkerPeer
 
 
-def parts_by_model(workers: Sequence[Worker]) -> dict[str, list[str]]:
+def parts_by_model(workers: Sequence[WorkerPeer]) -> dict[str, list[str]]:
     """The newest model first. A model is as old as its oldest worker, so restarting one changes nothing."""
     oldest_first: dict[str, list[str]] = {}
     for worker in sorted(workers, key=lambda worker: worker.started):
@@ -14,7 +14,7 @@ def parts_by_model(workers: Sequence[Worker]) -> dict[str, list[str]]:
     return dict(reversed(oldest_first.items()))
 
 
-def status(parts: list[str], workers: Sequence[Worker], clients: Sequence[Client]) -> wire.Status:
+def status(parts: list[str], workers: Sequence[WorkerPeer], clients: Sequence[ClientPeer]) -> wire.Status:
     models = []
     ready = False
     for model, served in parts_by_model(workers).items():

@@ -1,4 +1,16 @@
-"""The broker's decisions, with no I/O: who gets which message, and who has to start again."""
+"""The broker's decisions, with no I/O: who gets which message, and who has to start again.
+
+A turn's first input opens a *route*: one worker for each part, all with the same model. Those workers hold the turn's
+states, so every later input takes the same route. A route carries one input at a time. Each worker's result is the next
+worker's job, and the last result is the client's reply. While a worker is busy, its jobs wait and make its next batch.
+
+The router repairs nothing. When a worker is lost, or a turn has long been silent, it closes the route and tells the
+client. The client has a checkpoint and the inputs since then, and sends them again under a higher *epoch*, which opens
+a new route. An input of any other epoch than its route's is not taken, so a delayed message cannot add a word twice.
+
+The caller hands in each message with `receive`, calls `beat` on a timer, and sends what `outgoing` gives. That is why
+the simulation can drive the same code with a clock and a network of its own.
+"""
 
 import hashlib
 import logging
@@ -11,7 +23,7 @@ from typing import Literal
 
 from screen_broker import roster, wire
 from screen_broker.counts import Counts
-from screen_broker.peers import Client, Peer, Route, Tap, Worker
+from screen_broker.peers import ClientPeer, Peer, Route, TapPeer, WorkerPeer
 from screen_broker.wire import FromBroker, Input, Reply
 
 IDLE_SECONDS = 60.0
@@ -28,8 +40,8 @@ class Router:
         self._idle_seconds = idle_seconds
         self._identity = secrets.token_hex(8)
         self._peers: dict[bytes, Peer] = {}
-        self._workers: list[Worker] = []
-        self._taps: list[Tap] = []
+        self._workers: list[WorkerPeer] = []
+        self._taps: list[TapPeer] = []
         self._route_numbers = count()
         self._hop_count = 0
         self.counts = Counts(parts)
@@ -52,12 +64,12 @@ class Router:
         else:
             peer.heard = now
             match peer, message:
-                case Client(), wire.Inputs():
+                case ClientPeer(), wire.Inputs():
                     for given in message.inputs:
                         self._accept(peer, given, now)
-                case Worker(), wire.Results():
+                case WorkerPeer(), wire.Results():
                     self._pass_on(peer, message.results, now)
-                case Client(), wire.Pong():
+                case ClientPeer(), wire.Pong():
                     peer.open_turns = message.open_turns
                     self.counts.add_words(message.words)
                 case _, wire.Bye():
@@ -79,13 +91,13 @@ class Router:
         peer = self._peers.pop(address, None)
         if peer is None:
             return
-        if isinstance(peer, Tap):
+        if isinstance(peer, TapPeer):
             self._taps.remove(peer)
-        if isinstance(peer, Worker):
+        if isinstance(peer, WorkerPeer):
             _log.info("%s %s; open turns: %d", peer, why, len(peer.routes))
             self._workers.remove(peer)
             self._ping_all()
-        held = set(peer.batch) if isinstance(peer, Worker) else set()
+        held = set(peer.batch) if isinstance(peer, WorkerPeer) else set()
         for route in list(peer.routes.values()):
             self._close(route, "lost" if route in held else "reset")
 
@@ -93,7 +105,7 @@ class Router:
         for peer in list(self._peers.values()):
             if now - peer.heard > wire.SILENCE_SECONDS:
                 self.drop(peer.address)
-            elif isinstance(peer, Client):
+            elif isinstance(peer, ClientPeer):
                 while peer.routes and now - (oldest := next(iter(peer.routes.values()))).used > self._idle_seconds:
                     self._close(oldest, "reset")
         self._ping_all()
@@ -109,17 +121,17 @@ class Router:
                 yield peer.address, message
 
     def status(self) -> wire.Status:
-        clients = [peer for peer in self._peers.values() if isinstance(peer, Client)]
+        clients = [peer for peer in self._peers.values() if isinstance(peer, ClientPeer)]
         return roster.status(self._parts, self._workers, clients)
 
     def _collect(self, peer: Peer, now: float) -> FromBroker | None:
-        if isinstance(peer, Client) and peer.replies:
+        if isinstance(peer, ClientPeer) and peer.replies:
             replies, peer.replies = peer.replies, []
             return wire.Replies(replies=replies)
-        if isinstance(peer, Tap) and peer.hops:
+        if isinstance(peer, TapPeer) and peer.hops:
             hops, peer.hops = peer.hops, []
             return wire.Hops(first=self._hop_count - len(hops), hops=hops)
-        if isinstance(peer, Worker) and not peer.batch and (peer.take_batch() or peer.closed):
+        if isinstance(peer, WorkerPeer) and not peer.batch and (peer.take_batch() or peer.closed):
             closed, peer.closed, peer.sent = peer.closed, [], now
             return wire.Jobs(jobs=[_job(route) for route in peer.batch], closed=closed)
         return None
@@ -128,19 +140,19 @@ class Router:
         if hello.role == "worker" and hello.part not in self._parts:
             self.refuse(address, f"this graph has no part {hello.part!r}; it has {', '.join(self._parts)}")
             return
-        kind = {"client": Client, "worker": Worker, "tap": Tap}[hello.role]
+        kind = {"client": ClientPeer, "worker": WorkerPeer, "tap": TapPeer}[hello.role]
         peer = kind(address, token, hello, heard=now, started=now - hello.uptime)
         self._peers[address] = peer
-        if isinstance(peer, Tap):
+        if isinstance(peer, TapPeer):
             self._taps.append(peer)
-        if isinstance(peer, Worker):
+        if isinstance(peer, WorkerPeer):
             _log.info("%s joined", peer)
             self._workers.append(peer)
             self._ping_all()
         else:
             self._outbox.append((address, self._ping()))
 
-    def _accept(self, client: Client, given: Input, now: float) -> None:
+    def _accept(self, client: ClientPeer, given: Input, now: float) -> None:
         if given.size > wire.LARGEST_INPUT:
             return self._reply(
                 client, given, "failed", f"an input has {given.size:,} bytes; the limit is {wire.LARGEST_INPUT:,}"
@@ -161,14 +173,14 @@ class Router:
         self._copy_to_taps(route, given, "client")
         return self._enqueue(route)
 
-    def _open(self, client: Client, given: Input, opening: wire.Opening) -> Route | None:
+    def _open(self, client: ClientPeer, given: Input, opening: wire.Opening) -> Route | None:
         if old := client.routes.get(given.turn):
             if old.epoch >= given.epoch:
                 return None
             self._close(old, "reset")
         if len(client.routes) >= MOST_TURNS:
             self._close(next(iter(client.routes.values())), "reset")
-        chosen: dict[str, Worker] = {}
+        chosen: dict[str, WorkerPeer] = {}
         for worker in sorted(self._workers, key=lambda worker: len(worker.routes)):
             if worker.hello.model == opening.model:
                 chosen.setdefault(worker.hello.part, worker)
@@ -187,7 +199,7 @@ class Router:
         worker.waiting.setdefault(route.client, deque()).append(route)
         self._due[worker] = None
 
-    def _pass_on(self, worker: Worker, results: list[wire.Result], now: float) -> None:
+    def _pass_on(self, worker: WorkerPeer, results: list[wire.JobResult], now: float) -> None:
         if [result.route for result in results] != [route.number for route in worker.batch]:
             return self.refuse(worker.address, "the results do not answer the jobs one by one")
         batch, worker.batch = worker.batch, []
@@ -234,7 +246,7 @@ class Router:
             del worker.routes[route.number]
 
     def _reply(
-        self, client: Client, given: Input, outcome: Literal["reset", "lost", "failed"], error: str = ""
+        self, client: ClientPeer, given: Input, outcome: Literal["reset", "lost", "failed"], error: str = ""
     ) -> None:
         if outcome == "failed":
             self.counts.refusals["input"] += 1

@@ -72,7 +72,7 @@ class Job(NamedTuple):
     last: bool
 
 
-class Result(NamedTuple):
+class JobResult(NamedTuple):
     route: int
     body: bytes
     state: bytes | None = None
@@ -128,7 +128,7 @@ class Inputs:
 @dataclass(kw_only=True)
 class Results:
     kind: Literal["results"] = "results"
-    results: list[Result]
+    results: list[JobResult]
 
 
 @dataclass(kw_only=True)

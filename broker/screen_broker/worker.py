@@ -54,7 +54,7 @@ class Worker:
             news = "%s joined the broker at %s" if joined else "%s is waiting for the broker at %s"
             _log.info(news, self._service.part, self._link.endpoint.address)
 
-    def _results(self, jobs: list[wire.Job]) -> list[wire.Result]:
+    def _results(self, jobs: list[wire.Job]) -> list[wire.JobResult]:
         service = self._service
         try:
             states = [
@@ -62,7 +62,7 @@ class Worker:
             ]
             answers = service.process(states, [job.body for job in jobs])
             results = [
-                wire.Result(job.route, body, service.save(state) if job.checkpoint else None)
+                wire.JobResult(job.route, body, service.save(state) if job.checkpoint else None)
                 for job, (state, body) in zip(jobs, answers, strict=True)
             ]
         except Exception as error:
@@ -71,7 +71,7 @@ class Worker:
             # The error's text may quote the speaker, so only the stream's owner gets it.
             _log.warning("%s failed one stream with %s", service.part, type(error).__name__)
             cause = " ".join(f"{type(error).__name__}: {error}".split())[:300]
-            return [wire.Result(jobs[0].route, b"", error=wire.sendable(cause))]
+            return [wire.JobResult(jobs[0].route, b"", error=wire.sendable(cause))]
         for job, (state, _) in zip(jobs, answers, strict=True):
             if job.last:
                 self._states.pop(job.route, None)

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from text_to_num import alpha2digit
+
 from screen.adapters.engine import Engine
-from screen.formats.labels import Framed, framed
-from screen.formats.results import declares_english
+from screen.input.readers.labels import LabelledText, labelled
+from screen.input.results import declares_english
 from screen.records import Utterance
 from screen_modules.spelling import spell
 
 _MOST_FINALS = 100
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
-_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS)}
 
 
 class Speaker(NamedTuple):
@@ -28,12 +28,12 @@ class Speaker(NamedTuple):
     def name(self) -> str | None:
         return " ".join(filter(None, (self.participant, self.voice))) or None
 
-    def framed(self, text: str) -> Framed:
-        return framed(text, [str(name) for name in self if name])
+    def labelled(self, text: str) -> LabelledText:
+        return labelled(text, [str(name) for name in self if name])
 
 
 class Final(NamedTuple):
-    said: Framed
+    said: LabelledText
     passed_on: str
     speaker: str | None = None
     language: str | None = None
@@ -48,14 +48,14 @@ class TurnCleaner:
 
     async def draft(self, text: str, speaker: Speaker, language: str | None) -> str:
         """Never empty for a text that is not: frameworks wait for words before they end a turn."""
-        said = speaker.framed(text)
+        said = speaker.labelled(text)
         utterance = await self.engine.analyze(said.words, language)
         return said.around(utterance.clean) if utterance and utterance.clean.strip() else text
 
     async def final(self, text: str, speaker: Speaker, language: str | None) -> str:
         passed_on = await self.draft(text, speaker, language)
         if text.strip():
-            self._finals.append(Final(speaker.framed(text), passed_on, speaker.name, language))
+            self._finals.append(Final(speaker.labelled(text), passed_on, speaker.name, language))
         return passed_on
 
     def has_heard(self, message: str) -> bool:
@@ -80,7 +80,7 @@ class TurnCleaner:
     def _finals_of(self, message: str, for_good: bool) -> list[Final]:
         place, finals = self._place_of(message), list(self._finals)
         if place is None:
-            return [Final(framed(message), message, language=finals[-1].language if finals else None)]
+            return [Final(labelled(message), message, language=finals[-1].language if finals else None)]
         for _ in range(place.stop if for_good else 0):
             self._finals.popleft()
         return finals[place.start : place.stop]
@@ -138,4 +138,7 @@ def _without_restated(finals: Sequence[str]) -> list[str]:
 
 
 def _keys(text: str) -> list[str]:
-    return [_DIGITS.get(key, key) for key, noise, _ in map(spell, text.split()) if not noise]
+    """A formatted final writes "22" where the first one had "twenty two"."""
+    words = " ".join(key for key, noise, _ in map(spell, text.split()) if not noise)
+    with_digits: str = alpha2digit(words, "en", threshold=0)
+    return with_digits.split()

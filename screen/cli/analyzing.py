@@ -13,8 +13,8 @@ from screen.cli.common import graph_option, language_option, write
 from screen.cli.controls import ModelChoice, model_options
 from screen.cli.output import figure_or_records, named_format, output_options, printing
 from screen.cli.sources import Sources, input_options
-from screen.formats import live, plain
-from screen.formats.json_values import live_values
+from screen.input.readers import live, plain
+from screen.input.readers.json_values import live_values
 from screen.records import Record
 
 _jobs_option = click.option("--jobs", "-j", default=1, type=click.IntRange(1, 256), help="How many processes to use.")

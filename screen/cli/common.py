@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 import screen
-from screen.terminal import printable
+from screen.output.terminal import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -45,7 +45,7 @@ def _codec(name: str) -> str:
 
 
 def _language(tag: str) -> str:
-    from screen.turns import is_english
+    from screen.input.turns import is_english
 
     is_english(tag)  # refuses what is no language
     return tag

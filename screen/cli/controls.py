@@ -91,15 +91,15 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _phrases(path: Path) -> list[str]:
-    from screen.formats.reading import opened
+    from screen.input.readers.reading import opened
 
     with in_file(path), opened(path) as lines:
         return [line.strip() for line in lines if line.strip()]
 
 
 def _lexicon(path: Path) -> dict[str, str]:
-    from screen.formats.reading import opened
-    from screen.formats.tables import read_table
+    from screen.input.readers.reading import opened
+    from screen.input.readers.tables import read_table
     from screen_modules.categories import BASIC_SEM
 
     with in_file(path), opened(path) as lines:

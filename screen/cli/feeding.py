@@ -15,12 +15,12 @@ from screen.cli.analyzing import emit
 from screen.cli.networking import endpoint_options, run_interruptibly
 from screen.cli.output import figure_or_records, output_options, printing
 from screen.cli.sources import Sources, input_options
-from screen.formats import live
-from screen.formats.json_values import live_values
 from screen.graph import answering
 from screen.graph.client import at_once, connect
 from screen.graph.streams import AsyncSession
-from screen.pacing import Clock
+from screen.input.pacing import Clock
+from screen.input.readers import live
+from screen.input.readers.json_values import live_values
 from screen_broker.client import PATIENCE_SECONDS
 from screen_broker.security import Endpoint
 

@@ -15,12 +15,12 @@ from screen.cli.common import encoding_option, write
 from screen.cli.sources import Sources, from_option
 from screen.errors import InputError, in_file, missing_extra, naming_the_field
 from screen.files import check_output, write_file
-from screen.filtering.filters import Filter
-from screen.filtering.labelled import Labelled, score
-from screen.filtering.shape import PAPER, Shape
-from screen.formats import plain
+from screen.input.readers import plain
+from screen.input.turns import Turn, until_error
 from screen.records import Record, Topic
-from screen.turns import Turn, until_error
+from screen.topics.filters import Filter
+from screen.topics.hyperparameters import PAPER, Hyperparameters
+from screen.topics.labelled import Labelled, score
 from screen_modules.messages import UNHEARD
 from screen_modules.topic.network import LEAST_CONFIDENCE, heard
 from screen_modules.topic.significance import words_of
@@ -54,15 +54,15 @@ def train(
     check_output(out)
     with naming_the_field():
         chosen = {name: value for name, value in given.items() if value not in (None, ())}
-        shape = Shape.model_validate(dict(PAPER if paper else Shape()) | chosen)
+        settings = Hyperparameters.model_validate(dict(PAPER if paper else Hyperparameters()) | chosen)
     labelled = Labelled.read(table, encoding, columns)
     with in_file(table):
-        shape.classes_of(labelled.labels)
+        settings.classes_of(labelled.labels)
     try:
-        from screen.filtering.training import train_on_words
+        from screen.topics.training import train_on_words
     except ModuleNotFoundError as error:
         raise missing_extra(error, "training a filter", "filter") from None
-    model = train_on_words(*labelled, shape, seed)
+    model = train_on_words(*labelled, settings, seed)
     write_file(out, model.to_bytes())
     write(f"wrote {out}: {len(model.header.classes)} classes from {len(labelled.labels):,} phrases\n")
 
@@ -181,7 +181,7 @@ def experiment(
     if plot.suffix not in (".png", ".svg", ".pdf"):
         raise InputError(f"--plot {plot}: its suffix is none of .png, .svg and .pdf")
     try:
-        from screen.filtering import experiment
+        from screen.topics import experiment
     except ModuleNotFoundError as error:
         raise missing_extra(error, "the experiment", "filter") from None
     errors = experiment.run(

@@ -144,14 +144,14 @@ def _provenance(recipe: str, seed: int, learned: list[Credit], base: Model | Non
 
 
 def _topic_model(data: Path, seed: int) -> bytes:
-    from screen.filtering.labelled import Labelled
-    from screen.filtering.shape import Shape
+    from screen.topics.hyperparameters import Hyperparameters
+    from screen.topics.labelled import Labelled
 
     try:
-        from screen.filtering.training import train_on_words
+        from screen.topics.training import train_on_words
     except ModuleNotFoundError as error:
         raise missing_extra(error, "training a filter", "filter") from None
-    model = train_on_words(*Labelled.read(data / "clinc/train.tsv"), Shape(), seed)
+    model = train_on_words(*Labelled.read(data / "clinc/train.tsv"), Hyperparameters(), seed)
     provenance = Provenance(recipe="clinc", seed=seed, sources=[sources.CLINC.credit])
     return replace(model, header=model.header.model_copy(update={"provenance": provenance})).to_bytes()
 

@@ -13,8 +13,8 @@ from screen.cli.controls import ModelChoice, model_options
 from screen.cli.output import figure_or_records, output_options, printing
 from screen.cli.sources import Sources
 from screen.errors import missing_extra
+from screen.output.terminal import printable
 from screen.records import Event, Utterance, UtteranceEvent, Word, WordEvent
-from screen.terminal import printable
 
 _WORDS_SHOWN = 30
 
@@ -34,7 +34,7 @@ def listen(
     With - for FILE, standard input gives raw 16-bit mono samples, as `arecord -f S16_LE -r 16000 -t raw` does.
     """
     try:
-        from screen import audio
+        from screen.input import audio
     except ModuleNotFoundError as error:
         raise missing_extra(error, "listening", "audio") from None
     stream = model.analyzer(graph).stream()

@@ -13,14 +13,15 @@ from screen import files
 from screen.cli.common import progress_bar, write
 from screen.cli.sources import Command, Sources
 from screen.errors import InputError
-from screen.formats import writing
-from screen.formats.captions.writing import CaptionWriter
-from screen.formats.cuts import Cuts
+from screen.output.writers import writing
+from screen.output.writers.captions import CaptionWriter
+from screen.output.writers.ctm import CtmWriter
+from screen.output.writers.cuts import Cuts
 from screen.records import Utterance
 
 
 def _figure() -> writing.Writer:
-    from screen.formats.figure import Figure
+    from screen.output.writers.figure import Figure
 
     return Figure()
 
@@ -29,10 +30,10 @@ WRITERS: dict[str, Callable[[], writing.Writer]] = {
     "figure": _figure,
     "jsonl": writing.JsonLines,
     "text": writing.Text,
-    "tsv": writing.Table,
+    "tsv": writing.TableWriter,
     "srt": partial(CaptionWriter, "srt"),
     "vtt": partial(CaptionWriter, "vtt"),
-    "ctm": writing.Ctm,
+    "ctm": CtmWriter,
     "cuts": Cuts,
 }
 _FORMAT_BY_SUFFIX = {".txt": "text", **{f".{name}": name for name in ("jsonl", "tsv", "srt", "vtt", "ctm")}}

@@ -11,11 +11,12 @@ import click
 
 from screen.cli.common import cause, encoding_option, language_option
 from screen.errors import InputError
-from screen.formats import ctm, reading
-from screen.formats.captions import speech
-from screen.formats.captions.rewriting import Rewriter
-from screen.formats.writing import Writer
-from screen.turns import DEFAULT_STREAM, Turn
+from screen.input.readers import ctm, reading
+from screen.input.readers.captions import speech
+from screen.input.turns import DEFAULT_STREAM, Turn
+from screen.output.writers.caption_rewriting import CaptionRewriter
+from screen.output.writers.ctm import CtmRewriter
+from screen.output.writers.writing import Writer
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -106,11 +107,11 @@ class Sources:
     def _turns_in(self, lines: Iterable[str], format_name: str) -> Iterable[Turn]:
         if len(self.files) == 1 and format_name in speech.FORMATS:
             captions = speech.Captions(lines, format_name)
-            turns, self.rewriter = captions.turns(), Rewriter(captions)
+            turns, self.rewriter = captions.turns(), CaptionRewriter(captions)
             return turns
         if len(self.files) == 1 and format_name == "ctm":
-            rows = ctm.Ctm(lines)
-            turns, self.rewriter = list(rows.turns()), ctm.Rewriter(rows)
+            rows = ctm.CtmFile(lines)
+            turns, self.rewriter = list(rows.turns()), CtmRewriter(rows)
             return turns
         return self.readers[format_name](lines)
 

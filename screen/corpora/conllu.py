@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from screen.corpora.archives import members
-from screen.corpora.flattening import Kind, Leaf, Phrase, flatten
+from screen.corpora.flattening import FlatPhrase, Kind, Leaf, flatten
 from screen.corpora.mappings import BASIC_SEM_BY_SENSE, FUNCTION_BY_LABEL, WORDS
 from screen.corpora.sentences import Sentence
 from screen.corpora.wordnet import WordNet
@@ -24,11 +24,11 @@ _KIND_BY_TAG: dict[str, Kind] = {
 
 
 @dataclass(eq=False)
-class Word:
+class Node:
     fields: list[str]
     glued: bool
-    head: "Word | None" = None
-    dependents: list["Word"] = field(default_factory=list)
+    head: "Node | None" = None
+    dependents: list["Node"] = field(default_factory=list)
     sense: str | None = None
     function: str | None = None
 
@@ -40,7 +40,7 @@ class Word:
         return any(dependent.relation == relation for dependent in self.dependents)
 
 
-_Annotator = Callable[[list[Word]], None]
+_Annotator = Callable[[list[Node]], None]
 
 
 def read_web_treebank(path: Path, wordnet: WordNet) -> Iterator[Sentence]:
@@ -71,7 +71,7 @@ def read_newsgroups(path: Path) -> list[str]:
     return list(map(" ".join, paragraphs))
 
 
-def read_words(path: Path) -> Iterator[list[Word]]:
+def read_words(path: Path) -> Iterator[list[Node]]:
     """Each sentence with the corpus's own labels."""
     return filter(None, map(_words, _unzipped(path).split("\n\n")))
 
@@ -80,7 +80,7 @@ def _unzipped(path: Path) -> str:
     return gzip.decompress(path.read_bytes()).decode()
 
 
-def _add_supersenses(words: list[Word]) -> None:
+def _add_supersenses(words: list[Node]) -> None:
     for word in words:
         supersense = word.fields[13].lower()
         word.sense = BASIC_SEM_BY_SENSE.get(supersense)
@@ -88,7 +88,7 @@ def _add_supersenses(words: list[Word]) -> None:
             word.head.function = FUNCTION_BY_LABEL.get(supersense)
 
 
-def _add_propbank_roles(words: list[Word]) -> None:
+def _add_propbank_roles(words: list[Node]) -> None:
     for word in words:
         if word.relation in ("obl", "advmod", "nmod"):
             word.function = next(
@@ -96,7 +96,7 @@ def _add_propbank_roles(words: list[Word]) -> None:
             )
 
 
-def _add_entity_types(words: list[Word]) -> None:
+def _add_entity_types(words: list[Node]) -> None:
     """A mention is given as `(id-type-...-head` on its first word, with the head counted from there."""
     for index, word in enumerate(words):
         for kind, heads in re.findall(r"\(\d+-([a-z]+)-[^-]*-[^-]*-[^-]*-([\d,]+)", word.fields[9]):
@@ -110,12 +110,12 @@ def _read(text: str, wordnet: WordNet, annotate: _Annotator) -> Iterator[Sentenc
     for block in text.split("\n\n"):
         if _NEWSGROUP not in block and (words := _words(block)):
             annotate(words)
-            phrases: dict[Word, Phrase] = {}
+            phrases: dict[Node, FlatPhrase] = {}
             yield flatten([_leaf(word, phrases) for word in words], wordnet)
 
 
-def _words(block: str) -> list[Word]:
-    words: list[Word] = []
+def _words(block: str) -> list[Node]:
+    words: list[Node] = []
     glued: set[int] = set()
     for fields in (line.split("\t") for line in block.splitlines() if line[:1].isdigit()):
         if "." in fields[0]:
@@ -124,7 +124,7 @@ def _words(block: str) -> list[Word]:
         glued.update(range(int(first) + 1, int(last or first) + 1 + ("SpaceAfter=No" in fields[9])))
         if not last:
             clitic = fields[1].lower() in ("'s", "n't", "'m", "'re", "'ve", "'d", "'ll")
-            words.append(Word(fields, glued=clitic or int(first) in glued))
+            words.append(Node(fields, glued=clitic or int(first) in glued))
     for word in words:
         if word.fields[6].isdigit() and int(word.fields[6]):
             word.head = words[int(word.fields[6]) - 1]
@@ -132,7 +132,7 @@ def _words(block: str) -> list[Word]:
     return words
 
 
-def _leaf(word: Word, phrases: dict[Word, Phrase]) -> Leaf:
+def _leaf(word: Node, phrases: dict[Node, FlatPhrase]) -> Leaf:
     tag = word.upos if word.xpos == "_" or word.upos in ("SCONJ", "ADP") else word.xpos
     if tag == "VERB" and "VerbForm=Part" in word.features:
         tag = "VBG"
@@ -152,30 +152,30 @@ def _leaf(word: Word, phrases: dict[Word, Phrase]) -> Leaf:
     )
 
 
-def _marks_infinitive(word: Word) -> bool:
+def _marks_infinitive(word: Node) -> bool:
     return word.relation == "mark" and word.text.lower() in ("to", "na", "ta")
 
 
-def _is_coloured(word: Word) -> bool:
+def _is_coloured(word: Node) -> bool:
     """Whether this verb and its head make one action, as in "want to fly"."""
     governed = word.relation == "xcomp" and word.upos in ("VERB", "AUX")
     return governed and bool(word.head and word.head.lemma in WORDS["catenative"] and not word.head.has("obj"))
 
 
-def _in_reparandum(word: Word) -> bool:
+def _in_reparandum(word: Node) -> bool:
     return word.relation == "reparandum" or bool(word.head and _in_reparandum(word.head))
 
 
-def _is_predicate(word: Word) -> bool:
+def _is_predicate(word: Node) -> bool:
     return word.upos in ("VERB", "AUX") or word.has("cop")
 
 
-def _clause(word: Word) -> Word:
+def _clause(word: Node) -> Node:
     opens = (word.relation in _CLAUSE_RELATIONS or word.relation == "conj") and _is_predicate(word)
     return word if word.head is None or (opens and not _is_coloured(word)) else _clause(word.head)
 
 
-def _joins_head(word: Word, head: Word) -> bool:
+def _joins_head(word: Node, head: Node) -> bool:
     if word.relation in _INSIDE_PHRASE or word.full_relation == "nmod:poss":
         return True
     if word.relation == "advmod":
@@ -185,7 +185,7 @@ def _joins_head(word: Word, head: Word) -> bool:
     return word.relation == "cc" and bool(head.head and head.relation == "conj" and _joins_head(head, head.head))
 
 
-def _phrase(word: Word, phrases: dict[Word, Phrase]) -> Phrase:
+def _phrase(word: Node, phrases: dict[Node, FlatPhrase]) -> FlatPhrase:
     head = word.head
     if head and _joins_head(word, head):
         return _phrase(head, phrases)
@@ -198,7 +198,7 @@ def _phrase(word: Word, phrases: dict[Word, Phrase]) -> Phrase:
         if not function and (word.has("cop") or word.relation == "xcomp"):
             function = "object"
         partitive = word.relation == "nmod" and any(other.lemma == "of" for other in word.dependents)
-        phrases[word] = Phrase(
+        phrases[word] = FlatPhrase(
             "verb" if _marks_infinitive(word) else "noun" if kind == "adverbial" and word.has("case") else kind,
             _clause(word),
             function,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from screen.corpora.flattening import Kind, Leaf, Phrase
+from screen.corpora.flattening import FlatPhrase, Kind, Leaf
 from screen.corpora.mappings import BASIC_SYN_BY_TAG, FUNCTION_BY_LABEL, WORDS
 from screen.corpora.wordnet import WordNet
 
@@ -54,7 +54,7 @@ class _Place:
     """What a node's ancestors say about it."""
 
     clause: object
-    phrase: Phrase | None = None
+    phrase: FlatPhrase | None = None
     function: str | None = None
     relative: bool = False
     reparandum: bool = False
@@ -67,9 +67,11 @@ def leaves(tree: Node, wordnet: WordNet) -> list[Leaf]:
 def _walk(node: Node, place: _Place, wordnet: WordNet) -> Iterator[Leaf]:
     if node.label in _KIND_BY_LABEL and place.phrase is None:
         tagged = [FUNCTION_BY_LABEL[tag] for tag in node.tags if tag in FUNCTION_BY_LABEL]
-        place = replace(place, phrase=Phrase(_KIND_BY_LABEL[node.label], place.clause, [*tagged, place.function][0]))
+        place = replace(
+            place, phrase=FlatPhrase(_KIND_BY_LABEL[node.label], place.clause, [*tagged, place.function][0])
+        )
     children = node.spoken
-    verb: Phrase | None = None
+    verb: FlatPhrase | None = None
     for index, child in enumerate(children):
         before, after = children[:index], children[index + 1 :]
         if child.word:
@@ -97,7 +99,7 @@ def _leaf(node: Node, parent: Node, after: list[Node], place: _Place, wordnet: W
     return Leaf(
         node.word,
         tag,
-        place.phrase or Phrase(kind, place.clause),
+        place.phrase or FlatPhrase(kind, place.clause),
         glued=not syn or bool(_CLITIC.fullmatch(node.word)),
         auxiliary=kind == "verb" and (tag == "MD" or governs or (bool(after) and _colours(node, after[0], wordnet))),
         relative=place.relative,
@@ -130,10 +132,12 @@ def _place_of(
         return apart
     if phrase and node.label == "PP" and parent.label != "PP":
         partitive = node.spoken[0].word.lower() == "of"
-        return replace(place, phrase=Phrase("noun", place.clause, completes=phrase)) if partitive else apart
+        return replace(place, phrase=FlatPhrase("noun", place.clause, completes=phrase)) if partitive else apart
     if phrase:
         return (
-            replace(place, phrase=Phrase("noun", place.clause, phrase.function)) if _second_pp(node, before) else place
+            replace(place, phrase=FlatPhrase("noun", place.clause, phrase.function))
+            if _second_pp(node, before)
+            else place
         )
     if parent.label == "VP" and node.label == "NP" and not node.tags:
         second_object = bool(after) and after[0].label == "NP" and not after[0].tags

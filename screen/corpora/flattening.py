@@ -18,14 +18,14 @@ _THINGS = ("time", "location", "animate", "physical", "abstract")
 
 
 @dataclass(eq=False)
-class Phrase:
+class FlatPhrase:
     """A phrase without the phrases nested in it. One with a preposition is of the kind "noun"."""
 
     kind: Kind
     clause: object
     """The same object for all the phrases of one clause."""
     function: str | None = None
-    completes: "Phrase | None" = None
+    completes: "FlatPhrase | None" = None
     """The phrase whose slot this one shares, as "of tea" shares that of "a cup"."""
     leaves: list["Leaf"] = field(default_factory=list)
 
@@ -36,7 +36,7 @@ class Leaf:
 
     text: str
     tag: str
-    phrase: Phrase
+    phrase: FlatPhrase
     glued: bool = False
     """Whether it is written together with the token before it."""
     auxiliary: bool = False
@@ -111,11 +111,11 @@ def _token(text: str, leaf: Leaf, previous: Leaf | None) -> Token:
     )
 
 
-def _slot(phrase: Phrase) -> Phrase:
+def _slot(phrase: FlatPhrase) -> FlatPhrase:
     return _slot(phrase.completes) if phrase.completes and phrase.completes.leaves else phrase
 
 
-def _find_senses(phrase: Phrase, wordnet: WordNet) -> None:
+def _find_senses(phrase: FlatPhrase, wordnet: WordNet) -> None:
     for is_name, run in groupby(phrase.leaves, lambda leaf: leaf.tag in ("NNP", "NNPS", "PROPN")):
         leaves = list(run)
         name = wordnet.names.get("_".join(leaf.key for leaf in leaves)) if is_name else None
@@ -151,7 +151,7 @@ def _asks(leaf: Leaf) -> bool:
     return leaf.key in WORDS["question"] and not leaf.relative and leaf.phrase.kind != "conjunction"
 
 
-def _group(phrase: Phrase) -> str:
+def _group(phrase: FlatPhrase) -> str:
     first = phrase.leaves[0]
     if first.key in WORDS["politeness"] and phrase.kind in ("interjection", "adverbial"):
         return "special-group"
@@ -160,7 +160,7 @@ def _group(phrase: Phrase) -> str:
     return "prepositional-group" if phrase.kind == "noun" and first.syn == "preposition" else f"{phrase.kind}-group"
 
 
-def _role(phrase: Phrase) -> str:
+def _role(phrase: FlatPhrase) -> str:
     phrase = _slot(phrase)
     if phrase.kind == "verb":
         return "aux-action" if phrase.leaves[0].auxiliary else "action"

@@ -11,7 +11,7 @@ from screen.corpora.wordnet import WordNet
 from screen.evaluation import whole_turns
 from screen.evaluation.measures import Figures, f1, mean
 from screen.evaluation.sets import Row, bare, score_set
-from screen.mending import clause_starts
+from screen.output.mending import clause_starts
 
 PROPBANK = "up-english-ewt/en_ewt-up-test.conllu.gz"
 STREUSLE = "streusle/streusle.ud_test.conllulex.gz"
@@ -34,7 +34,7 @@ def score_corpora(analyzer: Analyzer, data: Path, wordnet: WordNet) -> Iterator[
 def propbank_roles(data: Path) -> list[Row]:
     """The corpus's own labels, on each verb and on the head of each of its arguments that is no clause."""
 
-    def label(word: conllu.Word) -> str | None:
+    def label(word: conllu.Node) -> str | None:
         if word.upos == "VERB":
             return "V" if "V" in word.fields[11:] else None
         labels = [label for label in word.fields[11:] if label in ROLE_BY_THEIR_LABEL and label != "V"]
@@ -46,7 +46,7 @@ def propbank_roles(data: Path) -> list[Row]:
 def streusle_roles(data: Path) -> list[Row]:
     """The supersense of each preposition, on the word that it governs."""
 
-    def label(word: conllu.Word) -> str | None:
+    def label(word: conllu.Node) -> str | None:
         return next(
             (one.fields[13].lower() for one in word.dependents if one.relation == "case" and one.upos == "ADP"), None
         )
@@ -54,7 +54,7 @@ def streusle_roles(data: Path) -> list[Row]:
     return [_row(words, list(map(label, words))) for words in conllu.read_words(data / STREUSLE)]
 
 
-def _row(words: list[conllu.Word], labels: list[str | None]) -> Row:
+def _row(words: list[conllu.Node], labels: list[str | None]) -> Row:
     texts: list[str] = []
     roles: list[str | None] = []
     for word, label in zip(words, labels, strict=True):

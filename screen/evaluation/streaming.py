@@ -6,7 +6,7 @@ from itertools import pairwise
 from screen.analyzer import Analyzer
 from screen.evaluation.measures import Figures, f1, mean
 from screen.evaluation.sets import Row
-from screen.turns import Turn
+from screen.input.turns import Turn
 
 DELAYS = (0, 1, 2, 4)
 

@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 from screen.analyzer import Analyzer
 from screen.evaluation.measures import Figures, f1
-from screen.turns import Turn
+from screen.input.turns import Turn
 from screen_modules.categories import Boundary, Reason
 
 # The corpus writes "dont" for "don't". Its tags, such as VBPRB for a verb and an adverb, tell where that happened.
 _CLITIC_BY_TAG = {r"(VB\w?|MD)RB": "t", r".+(BES|HVS|POS|VBZ)|VBPRP": "s", r".+(VBP?|MD|VBD)": "m|re|ve|ll|d"}
 
 
-class TimedWord(NamedTuple):
+class TaggedWord(NamedTuple):
     text: str
     start: float
     end: float
     tags: str
 
 
-def read_sides(path: Path, part: str = "test") -> list[list[TimedWord]]:
+def read_sides(path: Path, part: str = "test") -> list[list[TaggedWord]]:
     """`part` is "test" or "heldout"."""
     with tarfile.open(path) as archive:
         member = next(one for one in archive if one.name.endswith(f"swbd_disf_{part}_partial_data_timings.csv"))
@@ -31,7 +31,7 @@ def read_sides(path: Path, part: str = "test") -> list[list[TimedWord]]:
     return [list(_words(side)) for side in sides]
 
 
-def _words(side: str) -> Iterator[TimedWord]:
+def _words(side: str) -> Iterator[TaggedWord]:
     for _, start, end, word, tag, tags in (line.split("\t") for line in side.splitlines() if "\t" in line):
         text = word.replace("$unc$", "")
         for pattern, clitic in _CLITIC_BY_TAG.items():
@@ -39,10 +39,10 @@ def _words(side: str) -> Iterator[TimedWord]:
                 text = re.sub(f"(?<=[a-z])({clitic})$", r"'\1", text)
                 break
         if text.strip() and not text.startswith("<"):
-            yield TimedWord(text.strip(), float(start), float(end), tags)
+            yield TaggedWord(text.strip(), float(start), float(end), tags)
 
 
-def score_sides(analyzer: Analyzer, sides: list[list[TimedWord]]) -> Figures:
+def score_sides(analyzer: Analyzer, sides: list[list[TaggedWord]]) -> Figures:
     turns = [Turn([word.text for word in side], [(word.start, word.end, None) for word in side]) for side in sides]
     errors: list[list[Reason | None]] = [[] for _ in sides]
     boundaries: list[list[Boundary]] = [[] for _ in sides]

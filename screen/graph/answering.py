@@ -7,8 +7,8 @@ from functools import partial
 from typing import TypeVar
 
 from screen.answering import failed, unreadable
-from screen.formats.results import Result
 from screen.graph.streams import AsyncSession, AsyncStream
+from screen.input.results import Result
 from screen.records import Record
 from screen_broker.errors import GraphError, StreamError
 
@@ -22,7 +22,7 @@ _LONG_MESSAGE = 20_000
 async def answer(session: AsyncSession, line: int, message: object) -> Answers:
     is_long = isinstance(message, str) and len(message) > _LONG_MESSAGE
     try:
-        routed = await _call(partial(session.route, message), in_thread=is_long)
+        routed = await _call(partial(session.input.route, message), in_thread=is_long)
     except Exception as error:
         yield [await _call(partial(unreadable, line, message, error), in_thread=is_long)]
     else:
@@ -32,13 +32,13 @@ async def answer(session: AsyncSession, line: int, message: object) -> Answers:
 
 def end(session: AsyncSession, line: int) -> Answers:
     """Ends every open turn."""
-    return _delivered(session.hang_up(), line, is_long=False)
+    return _delivered(session.input.hang_up(), line, is_long=False)
 
 
 async def abandon(session: AsyncSession) -> None:
     """Ends the turns of a caller who has left. One that is in the middle of a long message is left to expire."""
     with suppress(GraphError):
-        for stream, result in session.hang_up():
+        for stream, result in session.input.hang_up():
             if not stream.is_behind:
                 await stream.take(result)
 

@@ -1,22 +1,24 @@
 """The Analyzer's calls, awaited, on the worker graph."""
 
 import asyncio
-import os
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
+from functools import partial
+from itertools import count
+from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from screen import lines
-from screen.calls import Analyzing
 from screen.graph.remote import Connection, RemoteTurn, count_words
 from screen.graph.streams import AsyncSession, AsyncStream
+from screen.input import lines
+from screen.input.live import LiveInput
+from screen.input.readers import reading
+from screen.input.turns import DEFAULT_STREAM, Turn, of_texts, until_error
+from screen.output.transcript import Transcript
 from screen.records import Utterance
-from screen.transcript import Transcript
-from screen.turns import Turn, until_error
-from screen_broker import client as broker_client
-from screen_broker.client import PATIENCE_SECONDS
+from screen_broker.client import PATIENCE_SECONDS, BrokerClient
 from screen_broker.security import DEFAULT_ADDRESS, Endpoint
 from screen_modules.messages import Hypotheses
 
@@ -30,7 +32,7 @@ Pace = Callable[[Turn], AsyncIterator[Hypotheses]]
 async def connect(
     address: str = DEFAULT_ADDRESS,
     *,
-    keys: str | os.PathLike[str] | Literal[False] | None = None,
+    keys: str | PathLike[str] | Literal[False] | None = None,
     patience: float = PATIENCE_SECONDS,
 ) -> AsyncIterator["Client"]:
     """`keys` is a folder made by `screen-slu keys`, if not the user's own; False is for a graph with `--no-keys`.
@@ -38,7 +40,7 @@ async def connect(
     A call waits `patience` seconds for a missing part or broker.
     """
     folder = Path(keys) if keys else None
-    async with broker_client.Client(Endpoint(address, False if keys is False else folder), patience) as connection:
+    async with BrokerClient(Endpoint(address, False if keys is False else folder), patience) as connection:
         yield Client(connection)
 
 
@@ -47,7 +49,7 @@ async def at_once(turn: Turn) -> AsyncIterator[Hypotheses]:
         yield message
 
 
-class Client(Analyzing[AsyncIterator[Utterance], AsyncStream]):
+class Client:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
@@ -58,11 +60,26 @@ class Client(Analyzing[AsyncIterator[Utterance], AsyncStream]):
     async def clean(self, text: str, *, language: str | None = None) -> str:
         return (await self.analyze(text, language=language)).clean
 
-    def session(self, format: str | None = None, *, language: str | None = None) -> AsyncSession:
-        return AsyncSession(self._listener, format, language)
+    def pipe(self, texts: Iterable[str], *, language: str | None = None) -> AsyncIterator[Utterance]:
+        return self.utterances(of_texts(texts, language))
 
-    def _listener(self, who: Turn, ids: Iterator[int]) -> AsyncStream:
-        return AsyncStream(self._connection, who, ids)
+    def read(
+        self,
+        file: str | PathLike[str],
+        format: str | None = None,
+        encoding: str = "utf-8",
+        *,
+        language: str | None = None,
+    ) -> AsyncIterator[Utterance]:
+        return self.utterances(reading.read(file, format, encoding, language))
+
+    def stream(
+        self, name: str = DEFAULT_STREAM, *, speaker: str | None = None, language: str | None = None
+    ) -> AsyncStream:
+        return AsyncStream(self._connection, Turn([], stream=name, speaker=speaker).in_language(language), count())
+
+    def session(self, format: str | None = None, *, language: str | None = None) -> AsyncSession:
+        return AsyncSession(LiveInput(partial(AsyncStream, self._connection), format, language))
 
     async def utterances(
         self, turns: Iterable[Turn], pace: Pace = at_once, read_ahead: bool = True

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Protocol
 
 from screen.graph import codec
+from screen.input.turns import Turn, declared, in_pieces
 from screen.records import Utterance
-from screen.turns import Turn, declared, in_pieces
 from screen_modules.messages import Framed, Hypotheses
 
 CHECKPOINT_WORDS = 48

@@ -6,9 +6,9 @@ from typing import Any
 
 from screen.analyzer import Analyzer
 from screen.graph import codec
+from screen.input.turns import Turn
+from screen.output.transcript import Transcript
 from screen.records import Record, Utterance, Word
-from screen.transcript import Transcript
-from screen.turns import Turn
 from screen_broker.tap import Tapped
 from screen_broker.wire import Hop
 from screen_modules.messages import Framed, Hypotheses

@@ -2,25 +2,25 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Coroutine, Iterator
 from typing import Any
 
-from screen.calls import Dictated, Routing
-from screen.dictation import Dictation
-from screen.formats.results import Result
 from screen.graph import codec
 from screen.graph.remote import Connection, RemoteTurn, count_words
+from screen.input.dictation import END, Dictation, Spoken, pushed, updated
+from screen.input.live import LiveInput
+from screen.input.results import Result
+from screen.input.turns import Turn
+from screen.output.transcript import Transcript
 from screen.records import Event, UtteranceEvent
-from screen.transcript import Transcript
-from screen.turns import Turn
 from screen_broker.errors import GraphError, StreamError
 from screen_modules.messages import Hypotheses
 
 AwaitedEvents = Coroutine[Any, Any, list[Event]]
 
 
-class AsyncStream(Dictated[AwaitedEvents]):
-    """One speaker's words as they come. Each call returns the events that it causes.
+class AsyncStream:
+    """The calls of a `Stream`, awaited.
 
     A call takes its words even if it is cancelled or raises UnavailableError. Their events come with the next call.
     """
@@ -32,6 +32,17 @@ class AsyncStream(Dictated[AwaitedEvents]):
         self._events: list[Event] = []
         self._lock = asyncio.Lock()
         self._start_turn()
+
+    def push(
+        self, word: str, start: float | None = None, end: float | None = None, confidence: float | None = None
+    ) -> AwaitedEvents:
+        return self.take(pushed(word, (start, end, confidence)))
+
+    def update(self, words: Spoken, final: bool = False) -> AwaitedEvents:
+        return self.take(updated(words, final))
+
+    def end(self) -> AwaitedEvents:
+        return self.take(END)
 
     def take(self, result: Result) -> AwaitedEvents:
         self.accept(result)
@@ -82,20 +93,20 @@ class AsyncStream(Dictated[AwaitedEvents]):
         self._transcript = Transcript(self._who, self._ids)
 
 
-class AsyncSession(Routing[AwaitedEvents, AsyncStream]):
-    """A live recognizer's messages, analysed on the graph."""
+class AsyncSession:
+    """The calls of a `Session`, awaited."""
 
-    def __init__(
-        self, listener: Callable[[Turn, Iterator[int]], AsyncStream], format_name: str | None, language: str | None
-    ) -> None:
-        super().__init__(listener, format_name, language)
+    def __init__(self, input: LiveInput[AsyncStream]) -> None:
+        self.input = input
         self._unsent: deque[AsyncStream] = deque()
         self._events: list[Event] = []
         self._lock = asyncio.Lock()
 
-    @property
-    def open_turns(self) -> int:
-        return self._switchboard.open_turns
+    def take(self, message: object) -> AwaitedEvents:
+        return self._deliver(self.input.route(message))
+
+    def end(self) -> AwaitedEvents:
+        return self._deliver(self.input.hang_up())
 
     def _deliver(self, routed: list[tuple[AsyncStream, Result]]) -> AwaitedEvents:
         for stream, result in routed:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from screen.analyzer import Analyzer
 from screen.corpora.sentences import Sentence, Token, keys
-from screen.mending import clause_starts
+from screen.output.mending import clause_starts
 from screen.records import Utterance
 from screen_modules.model import Model
 

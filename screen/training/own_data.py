@@ -12,8 +12,8 @@ from screen.corpora.held_out import HeldOut, checksum
 from screen.corpora.sentences import Sentence, Token, unlabelled
 from screen.errors import InputError, at_line, in_file
 from screen.evaluation.sets import read_set
-from screen.formats import reading
-from screen.formats.tables import FORMULA_STARTS, Table, read_table
+from screen.input.readers import reading
+from screen.input.readers.tables import FORMULA_STARTS, Table, read_table
 from screen.training.curriculum import Curriculum
 from screen.training.labelling import as_analysed
 from screen.training.recipe import Mix, Recipe, Stage

@@ -15,13 +15,13 @@ from string import Template
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from screen.errors import InputError
-from screen.formats import reading
-from screen.formats.json_values import LONGEST_MESSAGE
 from screen.graph import answering
 from screen.graph.client import Client
 from screen.graph.streams import AsyncSession
-from screen.pacing import Clock
-from screen.turns import Turn
+from screen.input.pacing import Clock
+from screen.input.readers import reading
+from screen.input.readers.json_values import LONGEST_MESSAGE
+from screen.input.turns import Turn
 from screen.view.access import Access
 from screen.view.history import Backlog, History
 from screen_broker.errors import GraphError
@@ -144,7 +144,7 @@ class Server:
 async def _converse(socket: web.WebSocketResponse, session: AsyncSession) -> None:
     async for line, message in _messages(socket):
         async for events in answering.answer(session, line, message):
-            if session.open_turns > MOST_OPEN_TURNS:
+            if session.input.open_turns > MOST_OPEN_TURNS:
                 reason = f"more than {MOST_OPEN_TURNS:,} turns are open; send end_of_turn"
                 await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=reason.encode())
                 return

@@ -12,9 +12,9 @@ torch = pytest.importorskip("torch", reason="needs the extra `filter`")
 from sklearn.model_selection import cross_val_score
 
 import screen
-from screen.filtering.shape import PAPER, Shape
-from screen.filtering.training import Network
-from screen.filtering.vectors import learn_vectors
+from screen.topics.hyperparameters import PAPER, Hyperparameters
+from screen.topics.training import Network
+from screen.topics.vectors import learn_vectors
 from screen_modules.topic.model import TopicHeader, TopicModel
 from screen_modules.topic.significance import Significance
 from tests.support.cluster import run
@@ -48,7 +48,14 @@ def test_a_significance_vector_is_a_words_share_in_each_class():
 
 
 @pytest.mark.parametrize(
-    "shape", [Shape(), PAPER, Shape(hidden=(7, 5), contexts=3), Shape(contexts=0), Shape(hidden=())]
+    "shape",
+    [
+        Hyperparameters(),
+        PAPER,
+        Hyperparameters(hidden=(7, 5), contexts=3),
+        Hyperparameters(contexts=0),
+        Hyperparameters(hidden=()),
+    ],
 )
 def test_numpy_and_pytorch_agree_for_any_layers(shape):
     texts, labels = titles(30)

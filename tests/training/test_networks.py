@@ -13,12 +13,12 @@ import screen
 from screen.corpora import swda
 from screen.corpora.collection import read_corpora
 from screen.corpora.sentences import Token
+from screen.input.turns import Turn
 from screen.training.batches import batches, repair_labels
 from screen.training.losses import activations
 from screen.training.recipe import RECIPES, Mix, Recipe, Stage
 from screen.training.runs import Run
 from screen.training.trainer import Trainer
-from screen.turns import Turn
 from screen_modules.arrays import rows_of
 from screen_modules.categories import OUTPUTS
 from screen_modules.spelling import spell

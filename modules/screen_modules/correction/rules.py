@@ -1,7 +1,7 @@
 """The one table of what overrules the networks.
 
-The networks propose a stretch of words to delete, with a score. The first rule that fits the stretch says how far above or
-below the threshold that score must be. The more of the speaker's meaning would be lost, the more it takes.
+The networks propose a stretch of words to delete, with a score. The first rule that fits the stretch says how far above
+or below the threshold that score must be. The more of the speaker's meaning would be lost, the more it takes.
 
 As in the paper, the categories tell a repair from what looks like one: a phrase replaces a phrase of the same kind.
 """

@@ -13,7 +13,7 @@ from unittest.mock import patch
 from zlib import crc32
 
 from screen_broker import wire
-from screen_broker.client import Client
+from screen_broker.client import BrokerClient
 from screen_broker.routing import Router
 from screen_broker.security import Endpoint
 from screen_broker.worker import Worker
@@ -86,7 +86,7 @@ class World:
     # The callers
 
     async def _call(self):
-        async with Client(Endpoint(), _PATIENCE_SECONDS) as client, asyncio.TaskGroup() as streams:
+        async with BrokerClient(Endpoint(), _PATIENCE_SECONDS) as client, asyncio.TaskGroup() as streams:
             for _ in range(_STREAMS_A_CLIENT):
                 streams.create_task(self._talk(client))
 

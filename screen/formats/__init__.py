@@ -1,1 +1,0 @@
-"""Readers, which turn a file's lines into turns, and writers."""

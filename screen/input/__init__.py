@@ -1,0 +1,1 @@
+"""What goes in: turns and live results, and the readers that make them."""

@@ -1,0 +1,43 @@
+"""Takes a live recognizer's messages as it sends them, and finds the stream that each result is for."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import Generic
+
+from screen.input import limits
+from screen.input.lattices import Lattice
+from screen.input.readers.live import Messages
+from screen.input.results import Result
+from screen.input.switchboard import Listener, Switchboard
+from screen.input.turns import Turn, is_english
+
+
+class LiveInput(Generic[Listener]):
+    def __init__(
+        self, open_stream: Callable[[Turn, Iterator[int]], Listener], format_name: str | None, language: str | None
+    ) -> None:
+        """`open_stream` is told who speaks, and where the words take their ids from."""
+        self._messages, english = Messages(format_name), is_english(language)
+        ids: dict[str, Iterator[int]] = defaultdict(count)
+        self._switchboard = Switchboard(
+            lambda name, speaker: open_stream(Turn([], stream=name, speaker=speaker, english=english), ids[name])
+        )
+
+    @property
+    def open_turns(self) -> int:
+        return self._switchboard.open_turns
+
+    def route(self, message: object) -> list[tuple[Listener, Result]]:
+        """`message` is a JSON object, as text or parsed."""
+        results = self._messages.results(message)
+        size = sum(len(result.said.arcs if isinstance(result.said, Lattice) else result.said) for result in results)
+        limits.check(size, limits.MOST_WORDS_IN_MESSAGE, "words", "the message")
+        return self._routed(results)
+
+    def hang_up(self) -> list[tuple[Listener, Result]]:
+        """The results that end every open turn."""
+        return [*self._routed(self._messages.close()), *self._switchboard.hang_up()]
+
+    def _routed(self, results: list[Result]) -> list[tuple[Listener, Result]]:
+        return [pair for result in results for pair in self._switchboard.route(result)]

@@ -1,0 +1,168 @@
+"""A speaker's turn, and the messages that carry its words to the speech interface."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any, TypeVar
+
+from screen.errors import InputError, naming_the_field
+from screen.punctuation import spaced
+from screen.records import CueLine
+from screen_modules.messages import LONGEST_WORD, MOST_WORDS, UNHEARD, Acoustics, Hypotheses
+
+DEFAULT_STREAM = "default"
+LONGEST_TURN = 500_000
+"""In words. A turn that is cleaned as one text is held in memory with all its records."""
+
+Item = TypeVar("Item")
+
+_LANGUAGE_NAME = re.compile(r"[a-z]{2,}")
+_UNKNOWN_LANGUAGES = ("auto", "und", "unknown", "multi", "mul")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_WORD = re.compile(r"\S+")
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """A turn that is there in full, as files and texts give it."""
+
+    words: list[str]
+    acoustics: list[Acoustics] | None = None
+    gaps: list[str] | None = None
+    """The white space before each word and after the last, unless it is single spaces between the words."""
+    stream: str = DEFAULT_STREAM
+    speaker: str | None = None
+    first_id: int = 0
+    whole: bool = False
+    """Whether the turn is one utterance, however long it is."""
+    cues: list[CueLine | None] | None = None
+    messages: list[Hypotheses] | None = None
+    """In place of words, for a turn that has alternatives."""
+    english: bool | None = None
+    """None unless its language is declared."""
+
+    @property
+    def size(self) -> int:
+        """How many words it has, at most."""
+        return len(self.words) + sum(len(one.arcs or one.words) for one in self.messages or ())
+
+    @property
+    def text(self) -> str:
+        return spaced(self.words, self.gaps) if self.gaps else " ".join(self.words)
+
+    @property
+    def load(self) -> int:
+        """What it adds to a batch: one message's words at most, and something even for none."""
+        return min(self.size, MOST_WORDS) + 1
+
+    @staticmethod
+    def single_spaces(word_count: int) -> list[str]:
+        return ["", *[" "] * (word_count - 1), ""][: word_count + 1]
+
+    @classmethod
+    def of_text(cls, text: str, language: str | None = None) -> "Turn":
+        words = split_words(text)
+        gaps = None if " ".join(words) == text else _WORD.split(text)
+        return cls(words, gaps=gaps, whole=True, english=is_english(language))
+
+    def hypotheses(self, size: int = MOST_WORDS) -> Iterator[Hypotheses]:
+        return declared(chain(self.messages or (), in_pieces(self.words, self.acoustics, size, end=True)), self.english)
+
+    def in_language(self, language: str | None) -> "Turn":
+        """The user's word overrules the recognizer's."""
+        return self if language is None else replace(self, english=is_english(language))
+
+    def saying(self, fixed: list[Hypotheses]) -> "Turn":
+        """This speaker's turn, with what these messages fix."""
+        turn = replace(self, english=fixed[-1].english) if fixed else self
+        if any(one.arcs for one in fixed):
+            return replace(turn, messages=[one.model_copy(update={"end": False}) for one in fixed])
+        acoustics = [heard for one in fixed for heard in one.acoustics or [UNHEARD] * len(one.words)]
+        return replace(turn, words=[word for one in fixed for word in one.words], acoustics=acoustics)
+
+
+def of_texts(texts: Iterable[str], language: str | None) -> Iterator[Turn]:
+    if isinstance(texts, str):
+        raise TypeError("pipe() takes several texts; for one, call analyze()")
+    return (Turn.of_text(text, language) for text in texts)
+
+
+def is_english(language: str | None) -> bool | None:
+    """From a tag such as "en-GB", or a name such as "german". None for a language that is not known."""
+    name = _LANGUAGE_NAME.match((language or "").strip().lower())
+    if language and not name:
+        raise InputError(f"{language[:40]!r} is no language; give a tag such as en or de-AT, or auto")
+    return None if not name or name[0] in _UNKNOWN_LANGUAGES else name[0] in ("en", "eng", "english")
+
+
+def declared(messages: Iterable[Hypotheses], english: bool | None) -> Iterator[Hypotheses]:
+    return (one if one.english is english else one.model_copy(update={"english": english}) for one in messages)
+
+
+def until_error(turns: Iterable[Turn], errors: list[Exception]) -> Iterator[Turn]:
+    """Ends at a bad turn and keeps its error, so that the turns read ahead of it can be finished first."""
+    try:
+        yield from turns
+    except Exception as error:
+        errors.append(error)
+
+
+def batched(turns: Iterable[Turn], words: int, errors: list[Exception]) -> Iterator[list[Turn]]:
+    """In batches of about so many words, up to the first bad turn."""
+    # A few long turns go together, because they can share the networks' steps.
+    return in_batches(until_error(turns, errors), lambda turn: min(turn.size, words // 4) + 1, words)
+
+
+def in_batches(items: Iterable[Item], load: Callable[[Item], int], full: int) -> Iterator[list[Item]]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += load(item)
+        if size >= full:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def split_words(text: str) -> list[str]:
+    if not isinstance(text, str):
+        raise TypeError(f"expected text, and got {type(text).__name__}")
+    if not text.isascii() and _SURROGATE.search(text):
+        raise InputError("the text is not valid unicode, for it has half of a surrogate pair")
+    words = text.split(None, LONGEST_TURN)
+    if len(text) > LONGEST_WORD:
+        check_length(len(words))
+        if (longest := max(map(len, words), default=0)) > LONGEST_WORD:
+            raise InputError(f"a word has {longest:,} characters, and the limit is {LONGEST_WORD:,}")
+    return words
+
+
+def check_length(word_count: int) -> None:
+    if word_count > LONGEST_TURN:
+        raise InputError(f"a turn has more than {LONGEST_TURN:,} words, which is the limit")
+
+
+def in_pieces(
+    words: list[str],
+    acoustics: list[Acoustics] | None,
+    size: int = MOST_WORDS,
+    *,
+    draft: bool = False,
+    end: bool = False,
+) -> Iterator[Hypotheses]:
+    """At least one message, even for no words."""
+    for start in range(0, max(len(words), 1), size):
+        heard = acoustics[start : start + size] if acoustics else []
+        yield message(
+            words=words[start : start + size],
+            acoustics=heard if heard.count(UNHEARD) < len(heard) else None,
+            draft=draft,
+            end=end and start + size >= len(words),
+        )
+
+
+def message(**fields: Any) -> Hypotheses:
+    with naming_the_field():
+        return Hypotheses(**fields)

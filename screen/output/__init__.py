@@ -1,0 +1,1 @@
+"""What comes out: records, mended text, and the writers of files."""

@@ -1,0 +1,1 @@
+"""Writers, which turn utterances into the text of a file."""
