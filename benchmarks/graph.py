@@ -7,8 +7,6 @@ import time
 from pathlib import Path
 from random import Random
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
 import click
 
 import screen

@@ -1,9 +1,5 @@
 """Times the other things that users call, on a small input and a large one. Needs the extra `view`, and GNU time."""
 
-import os
-
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
 import asyncio
 import json
 import tempfile
@@ -15,7 +11,7 @@ import aiohttp
 import screen
 from benchmarks.timing import percentiles, process, seconds
 from screen.adapters.engine import Engine
-from screen.adapters.turn import TurnCleaner
+from screen.adapters.turn import Speaker, TurnCleaner
 from tests.support.cluster import COMMAND, Cluster
 from tests.support.speech import monologue
 from tests.support.viewer import viewing
@@ -82,7 +78,7 @@ async def websocket():
 async def adapter(length):
     turn, durations = TurnCleaner(Engine()), []
     for seed in range(100):
-        finals = [await turn.final(text, None, None) for text in sentences(monologue(length, seed))]
+        finals = [await turn.final(text, Speaker(), None) for text in sentences(monologue(length, seed))]
         durations.append(await awaited(turn.complete(" ".join(finals))))
     return durations
 

@@ -16,9 +16,10 @@ from screen.evaluation import sets as evaluation
 from screen.graph.decisions import MODULES
 from screen_modules.categories import CATEGORIES, units, width
 from screen_modules.correction import part as correction
-from screen_modules.correction.equality import EQUALITIES
+from screen_modules.correction.equalities import EQUALITIES
 from screen_modules.correction.pauses import noise_of
 from screen_modules.correction.said import Said
+from screen_modules.lexicon import FORM
 
 FEATURE_READERS = ("correction.first", "subclause.recurrent", "case_frame.recurrent")
 FIXED_ANSWERS = dict(
@@ -28,7 +29,6 @@ FIXED_ANSWERS = dict(
         strict=True,
     )
 )
-PLAUSIBILITIES = ("BAS-SYN-PRE with SYN-SPEECH-ERROR", "BAS-SEM-PRE with SEM-SPEECH-ERROR", "LEX-WORD-PRE")
 
 
 def features(columns):
@@ -46,10 +46,8 @@ def equalities(model, *prefixes):
 
 def cuts(model):
     """For each module, the weights to overwrite."""
-    form = model.lexicon.form.stop - model.lexicon.form.start
+    form = model.lexicon.width - FORM.start
     yield "nothing", []
-    for offset, name in enumerate(PLAUSIBILITIES, 1):
-        yield name, features(form + width(CATEGORIES) + offset)
     for name, answers in zip(MODULES["category"], units(CATEGORIES).values(), strict=True):
         yield name, features(slice(form + answers.start, form + answers.stop))
     yield "all five categories", features(slice(form, form + width(CATEGORIES)))

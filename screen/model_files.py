@@ -68,7 +68,7 @@ def _trying(arrays: Mapping[str, NDArray[Any]], source: object) -> Iterator[None
         if not all(np.isfinite(array).all() for array in arrays.values()):
             raise ValueError("a weight is no finite number")
         yield
-    except (KeyError, ValueError, TypeError, IndexError) as error:
+    except Exception as error:  # ONNX Runtime's errors have no base class of their own
         raise ModelError(f"{source}: damaged, for its weights do not fit together ({error!r})") from error
 
 

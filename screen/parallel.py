@@ -3,28 +3,33 @@
 import os
 import signal
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing import get_context, parent_process
 from threading import Thread
+from typing import TypeVar
 
-from screen.analyzer import READ_AHEAD_WORDS, Analyzer
+from screen.analyzer import Analyzer
 from screen.input.turns import Turn, batched
-from screen.records import Utterance
 
+Made = TypeVar("Made")
+
+_BATCH_WORDS = 8192
 _analyzers: list[Analyzer] = []
 """A child process's own, so that the model travels once."""
 
 
-def utterances(analyzer: Analyzer, turns: Iterable[Turn], jobs: int) -> Iterator[Utterance]:
-    """The same as `analyzer.utterances`, and in the same order. One turn never takes more than one core."""
+def in_order(
+    work: Callable[[Analyzer, Iterable[Turn]], Iterable[Made]], analyzer: Analyzer, turns: Iterable[Turn], jobs: int
+) -> Iterator[Made]:
+    """The same as `work(analyzer, turns)`. One turn never takes more than one core."""
     pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start, (analyzer,))
-    running: deque[Future[list[Utterance]]] = deque()
+    running: deque[Future[list[Made]]] = deque()
     errors: list[Exception] = []
     try:
-        for batch in batched(turns, READ_AHEAD_WORDS, errors):
-            running.append(pool.submit(_analyze, batch))
+        for batch in batched(turns, _BATCH_WORDS, errors):
+            running.append(pool.submit(_do, work, batch))
             if len(running) > 2 * jobs:
                 yield from running.popleft().result()
         while running:
@@ -51,5 +56,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _analyze(turns: list[Turn]) -> list[Utterance]:
-    return list(_analyzers[0].utterances(turns))
+def _do(work: Callable[[Analyzer, Iterable[Turn]], Iterable[Made]], turns: list[Turn]) -> list[Made]:
+    return list(work(_analyzers[0], turns))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from screen_modules.spelling import split
 
@@ -9,7 +10,7 @@ _STOP = re.compile(r"(?<!\.)[.?!]+(?!\.)")
 
 
 def spaced(texts: Sequence[str], gaps: Sequence[str]) -> str:
-    return "".join([gap + text for gap, text in zip(gaps, [*texts, ""], strict=True)])
+    return "".join(chain.from_iterable(zip(gaps, [*texts, ""], strict=True)))
 
 
 def stop_mark(token: str) -> str:

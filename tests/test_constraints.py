@@ -1,6 +1,6 @@
 import pytest
 
-from screen_modules.case_frame.constraints import Filler, slot_errors, verb_errors
+from screen_modules.case_frame.constraints import slot_errors, verb_errors
 
 WORDS = {
     "we": ("pronoun", "animate"),
@@ -27,6 +27,6 @@ WORDS = {
 )
 def test_constraints(frame, errors):
     pairs = [slot.split(":") for slot in frame.split()]
-    words = [Filler(text, *WORDS[text]) for _, text in pairs]
+    words = [(text, *WORDS[text]) for _, text in pairs]
     slots = [(role, [at]) for at, (role, _) in enumerate(pairs)]
     assert verb_errors(slots, words) + slot_errors(slots, words) == errors

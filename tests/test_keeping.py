@@ -89,7 +89,7 @@ def test_a_sentence_that_is_too_long_to_reach_is_not_taken_back_in_part(term):
 def test_every_stretch_goes_whole_and_no_editing_term_goes_alone(seed, threshold):
     words = monologue(30, seed) + Random(seed).choices([*WORDS, *["no,", "sorry,"] * 8], k=40)
     analyzer = screen.Analyzer(threshold=threshold)
-    ((_, answer),) = analyzer.answers([Turn(words)])
+    ((_, answer),) = analyzer.pipeline.answers([Turn(words)])
     errors = answer.corrections.errors
     assume("loop" not in errors)
     for ruling in answer.corrections.rulings:

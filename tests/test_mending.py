@@ -3,7 +3,7 @@
 import pytest
 
 from screen.input.turns import Turn
-from screen.output.mending import mend, slot_text
+from screen.output.mending import Neighbour, mend, slot_text
 from screen.records import Word
 
 ERRORS = {"f": "filler", "r": "repair", "e": "editing-term", "p": "pause"}
@@ -31,6 +31,13 @@ def words_of(marked):
         )
         for at, (text, _, mark) in enumerate(parts)
     ]
+
+
+def mended(words, gaps, clause_starts):
+    def neighbour(at):
+        return Neighbour(words[at].basic_syn, words[at].abstract_syn, words[at].basic_sem, at in clause_starts)
+
+    return mend([word.text for word in words], [word.error for word in words], gaps, neighbour)
 
 
 @pytest.mark.parametrize(
@@ -74,16 +81,16 @@ def words_of(marked):
 )
 def test_mending(marked, clean):
     words = words_of(marked)
-    assert mend(words, ["", *[" "] * (len(words) - 1), ""], ()) == clean
+    assert mended(words, ["", *[" "] * (len(words) - 1), ""], ()) == clean
 
 
 def test_a_line_break_survives_the_deletion_next_to_it():
     gaps = Turn.of_text("  um we saw um\nthe sea um\n").gaps
-    assert mend(words_of("um~f we saw um~f the sea um~f"), gaps, ()) == "  we saw\nthe sea\n"
+    assert mended(words_of("um~f we saw um~f the sea um~f"), gaps, ()) == "  we saw\nthe sea\n"
 
 
 def test_a_comma_between_clauses_stays():
-    assert mend(words_of("If not, uh,~f we stay"), ["", " ", " ", " ", " ", ""], {3}) == "If not, we stay"
+    assert mended(words_of("If not, uh,~f we stay"), ["", " ", " ", " ", " ", ""], {3}) == "If not, we stay"
 
 
 @pytest.mark.parametrize(

@@ -150,7 +150,7 @@ def test_a_long_silence_is_evidence_for_the_end_of_an_utterance(analyzer):
         words = "we went home they stayed".split()
         starts = [0.3 * at + silence * (at >= 3) for at in range(len(words))]
         (message,) = Turn(words, [(start, start + 0.3, None) for start in starts]).hypotheses()
-        _, (answer,) = analyzer.advance([analyzer.initial], [message])
+        _, (answer,) = analyzer.pipeline.advance([analyzer.pipeline.initial], [message])
         return memoryview(answer.clauses.activations).cast("f")[3 * 3 + 2]
 
     assert chance_of_boundary(1.5) > chance_of_boundary(0)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-FORMATS = {"language": 2, "topics": 1}
+FORMATS = {"language": 2, "topics": 2}
 """The latest of each kind. Every earlier one opens too."""
 _PURPOSES = {"language": "analysing speech", "topics": "classifying topics"}
 

@@ -1,6 +1,7 @@
-"""Array types, and names for the columns of a table."""
+"""Array types, and tables that are made of rows."""
 
 from collections.abc import Iterable, Mapping
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,21 +11,6 @@ Indices = NDArray[np.intp]
 Weights = Mapping[str, Floats]
 
 FLOAT = np.dtype(np.float32)
-CACHE_LINE = 64
-
-
-class Columns:
-    """Hands out adjoining ranges of columns."""
-
-    def __init__(self) -> None:
-        self.width = 0
-        self.blank = b""
-        """A row in which nothing has been written."""
-
-    def add(self, width: int, blank: float = 0) -> slice:
-        self.width += width
-        self.blank += np.full(width, blank, FLOAT).tobytes()
-        return slice(self.width - width, self.width)
 
 
 def rows_of(pieces: Iterable[bytes], width: int) -> Floats:
@@ -35,20 +21,7 @@ def rows_of(pieces: Iterable[bytes], width: int) -> Floats:
 
 def shares(counts: Iterable[int]) -> list[slice]:
     """Each stream's rows in a table that holds so many rows of one stream after the other."""
-    stop = 0
-    return [slice(stop, stop := stop + count) for count in counts]
-
-
-def aligned_bytes(count: int) -> NDArray[np.uint8]:
-    """Memory that starts on a cache line, which BLAS reads faster."""
-    memory = np.empty(count + CACHE_LINE, np.uint8)
-    return memory[-memory.ctypes.data % CACHE_LINE :][:count]
-
-
-def aligned(matrix: Floats) -> Floats:
-    copy: Floats = aligned_bytes(matrix.size * FLOAT.itemsize).view(FLOAT).reshape(matrix.shape)
-    copy[:] = matrix
-    return copy
+    return [slice(start, stop) for start, stop in pairwise(accumulate(counts, initial=0))]
 
 
 def under(prefix: str, weights: Weights) -> Weights:

@@ -1,46 +1,46 @@
-"""What the later parts' networks read of each word: its form, its categories and how plausible it was."""
+"""The row by which the later parts' networks know a word: the lexicon's row, and what the first two parts found."""
 
-import numpy as np
+import struct
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import repeat
 
-from screen_modules.arrays import FLOAT, Columns, Floats
+from screen_modules import lexicon
+from screen_modules.arrays import FLOAT
 from screen_modules.categories import CATEGORIES, width
 from screen_modules.lexicon import Lexicon
 from screen_modules.messages import Categorized
-from screen_modules.networks.plan import Plan
 
 SPEECH_FEATURES = 4
-LONGEST_PAUSE = 1.5
-LEXICAL_SCALE = 0.2
+ADDED_COLUMNS = width(CATEGORIES) + SPEECH_FEATURES + 2
+
+# These count from the row's end, because the embedding's width differs between models.
+EMBEDDING = slice(lexicon.EMBEDDING.start, lexicon.EMBEDDING.stop - ADDED_COLUMNS)
+CATEGORY_ACTIVATIONS = slice(-ADDED_COLUMNS, -ADDED_COLUMNS + width(CATEGORIES))
+PHRASE_START = slice(CATEGORY_ACTIVATIONS.stop - 1, CATEGORY_ACTIVATIONS.stop)
+READ = slice(lexicon.FORM.start, -2)
+"""The word's form, its categories and its plausibility."""
+DELETED = slice(-2, -1)
+PRESENT = slice(-1, None)
+"""1 for a word, and 0 for padding."""
 
 _CATEGORY_BYTES, _SPEECH_BYTES = width(CATEGORIES) * FLOAT.itemsize, SPEECH_FEATURES * FLOAT.itemsize
-_KEPT = bytes(FLOAT.itemsize)
-_LIMIT = np.array([[LONGEST_PAUSE, np.inf, np.inf, np.inf]], FLOAT)
-_SCALE = np.array([[1, 1, 1, LEXICAL_SCALE]], FLOAT)
+_KEPT_WORD, _DELETED_WORD = struct.pack("2f", 0, 1), struct.pack("2f", 1, 1)
 
 
-class Features:
-    """Describes a word by a row: the lexicon's, its categories, its plausibility, and whether it is deleted."""
+def feature_rows(words: Lexicon, message: Categorized) -> list[bytes]:
+    texts = message.path.words
+    of_categories, of_speech = _cutters(len(texts))
+    categories, speech = of_categories(message.categories.activations), of_speech(message.path.plausibility)
+    return list(map(b"".join, zip(map(words.row, texts), categories, speech, repeat(_KEPT_WORD))))
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._row_of, columns = lexicon.row, Columns()
-        columns.add(lexicon.width)
-        self.categories, self._speech = columns.add(width(CATEGORIES)), columns.add(SPEECH_FEATURES)
-        self._read = slice(lexicon.form.start, columns.add(1).stop)
-        self.width = columns.width
-        self.deleted = np.eye(self.width, dtype=FLOAT)[-1].tobytes()
-        """All that is told of a word that is not kept."""
 
-    def rows(self, message: Categorized) -> list[bytes]:
-        categories, speech, rows = message.categories.activations, message.path.plausibility, []
-        for at, word in enumerate(message.path.words):
-            own_categories = categories[at * _CATEGORY_BYTES : (at + 1) * _CATEGORY_BYTES]
-            own_speech = speech[at * _SPEECH_BYTES : (at + 1) * _SPEECH_BYTES]
-            rows.append(b"".join((self._row_of(word), own_categories, own_speech, _KEPT)))
-        return rows
+@lru_cache(maxsize=512)
+def _cutters(words: int) -> list[Callable[[bytes], tuple[bytes, ...]]]:
+    """They cut the two parts' findings on so many words into rows."""
+    return [struct.Struct(f"{size}s" * words).unpack for size in (_CATEGORY_BYTES, _SPEECH_BYTES)]
 
-    def __call__(self, plan: Plan, rows: Floats) -> Floats:
-        """The columns that a recurrent layer reads."""
-        speech = rows[:, self._speech]
-        plan.do(np.minimum, speech, _LIMIT, out=speech)
-        plan.do(np.multiply, speech, _SCALE, speech)
-        return rows[:, self._read]
+
+def deleted_row(words: Lexicon) -> bytes:
+    """All that is told of a word that is not kept."""
+    return _DELETED_WORD.rjust((words.width + ADDED_COLUMNS) * FLOAT.itemsize, b"\0")

@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from screen_modules.arrays import Columns, Floats, rows_of
+from screen_modules.arrays import Floats, rows_of
 from screen_modules.categories import BASIC, BASIC_SEM, BASIC_SYN, BasicSem, width
 from screen_modules.spelling import Shape, spell
 
@@ -44,6 +44,18 @@ class Identity(NamedTuple):
     """The place after the last word that begins with this one."""
 
 
+# The columns of a word's row.
+IDENTITY = slice(len(Identity._fields))
+FREQUENCY = IDENTITY.stop
+"""The log of the word's share of all words."""
+NOISE = FREQUENCY + 1
+"""1 for a token that is spelled like a pause, a filler or a broken word."""
+POSSIBLE = slice(NOISE + 1, NOISE + 1 + width(BASIC))
+EMBEDDING = slice(POSSIBLE.stop, -len(Shape._fields))
+FORM = slice(POSSIBLE.stop, None)
+"""The embedding and the punctuation: what every network reads of a word."""
+
+
 def identity(key: str) -> Identity:
     letters = [ord(letter) % 32 for letter in key if "a" <= letter <= "z"][:5]
     rank = sum(letter * 27 ** (4 - at) for at, letter in enumerate(letters))
@@ -71,7 +83,7 @@ class Entries:
 
 
 class Lexicon:
-    """Turns tokens into rows of numbers, whose columns the attributes name."""
+    """Turns tokens into rows of numbers."""
 
     def __init__(
         self,
@@ -88,17 +100,7 @@ class Lexicon:
         self.fillers = {spell(filler).key for filler in fillers}
         """The user's own."""
         self._words, self._affixes, self._categories, self._frequencies = words, affixes, categories, frequencies
-        columns = Columns()
-        self.identity = columns.add(len(Identity._fields))
-        self.frequency = columns.add(1)
-        """The log of the word's share of all words."""
-        self.noise = columns.add(1)
-        """1 for a token that is spelled like a pause, a filler or a broken word."""
-        self.possible = columns.add(width(BASIC))
-        self.embedding = columns.add(words.shape[1])
-        self.form = slice(self.embedding.start, columns.add(len(Shape._fields)).stop)
-        """The embedding and the punctuation: what every network reads of a word."""
-        self.width = columns.width
+        self.width = POSSIBLE.stop + words.shape[1] + len(Shape._fields)
         self._added = {key: category for phrase, category in added.items() for key in self._new_words(phrase)}
         self._typical = {category: self._typical_row(category) for category in set(added.values())}
         self.row = lru_cache(maxsize=1 << 15)(self._look_up)
@@ -119,25 +121,25 @@ class Lexicon:
             # The networks have never met this filler, but they know what a filler portends.
             key, noise = "uh", "filler"
         row = self._typical[self._added[key]].copy() if key in self._added else self._listed_row(key)
-        row[self.embedding.stop : self.form.stop] = shape
-        row[self.identity], row[self.noise] = identity(key), bool(noise)
+        row[EMBEDDING.stop :] = shape
+        row[IDENTITY], row[NOISE] = identity(key), bool(noise)
         return row.tobytes()
 
     def _listed_row(self, key: str) -> Floats:
         row = np.zeros(self.width, np.float32)
         entry = self._entries.find(key)
-        row[self.possible] = possible = self._entries.possible(entry)
+        row[POSSIBLE] = possible = self._entries.possible(entry)
         # Rare words come last among the entries, and have categories but no vector of their own.
         entry = entry if entry < len(self._words) else 0
-        row[self.frequency] = self._frequencies[entry]
+        row[FREQUENCY] = self._frequencies[entry]
         affixes = self._affixes[affix_rows(key, len(self._affixes))].sum(0, dtype=np.float32)
-        row[self.embedding] = self._words[entry] + affixes + possible @ self._categories
+        row[EMBEDDING] = self._words[entry] + affixes + possible @ self._categories
         return row
 
     def _new_words(self, phrase: str) -> list[str]:
         """The "bad" of "Bad Homburg" must go on meaning what it does everywhere else."""
         keys = [spell(word).key for word in phrase.split()]
-        return [key for key in keys if len(keys) == 1 or self._listed_row(key)[self.frequency.start] < EVERYDAY]
+        return [key for key in keys if len(keys) == 1 or self._listed_row(key)[FREQUENCY] < EVERYDAY]
 
     def _typical_row(self, category: BasicSem) -> Floats:
         """An added word stands in for the commonest words that can only be of its category."""
@@ -145,5 +147,5 @@ class Lexicon:
         entries = np.flatnonzero(semantic == 1 << BASIC_SEM.index(category))[:_TYPICAL_WORDS].tolist() or [0]
         rows = np.array([self._listed_row(self._entries.words[entry]) for entry in entries])
         typical: Floats = rows.mean(0)
-        typical[self.possible] = typical[self.possible] > 0.5
+        typical[POSSIBLE] = typical[POSSIBLE] > 0.5
         return typical

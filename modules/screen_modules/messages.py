@@ -94,7 +94,9 @@ class Path:
     """Seconds of pause before the word; its syntactic and its semantic plausibility, from 0 to 1; and the log of how
     much likelier the word is here than anywhere."""
     predictions: bytes
-    """The basic syntactic and semantic categories that were expected in the word's place."""
+    """The basic syntactic and semantic categories that were expected in the word's place.
+
+    Where nothing reads them, there are none, and the three plausibilities are zeros."""
     fixed: int
     """How many of the turn's words the recognizer will not change."""
     end: bool
@@ -106,9 +108,9 @@ class Path:
         return self.start + len(self.words)
 
     @property
-    def edit(self) -> tuple[int, int, int | None]:
+    def edit(self) -> tuple[int, int | None]:
         """What this path does to the tape of a network that reads every word."""
-        return self.start, len(self.words), self.settled(0)
+        return self.start, None if self.end else self.fixed
 
     def settled(self, reach: int) -> int | None:
         """The position before which nothing will change, if a word can change the `reach` words before it."""

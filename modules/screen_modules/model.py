@@ -12,10 +12,18 @@ from screen_modules.arrays import Floats, Weights, under
 from screen_modules.categories import NO_YES, OUTPUTS, Outputs
 from screen_modules.controls import Controls
 from screen_modules.lexicon import Entries, Lexicon
+from screen_modules.networks.network import Network
 from screen_modules.topic.model import TopicModel
 
 NEIGHBOUR_REACH = 20
 """How far back the paper's repair networks look for the phrase before the current one."""
+
+PLAUSIBILITY_WEIGHTS = {
+    "correction.first.weight_ih_l0": slice(-3, None),
+    "subclause.recurrent.weight_ih_l0": slice(-4, -1),
+    "case_frame.recurrent.weight_ih_l0": slice(-4, -1),
+}
+"""The columns through which later networks read how plausible a word was. They are zeros in a newly trained model."""
 
 Architecture = Literal["gated", "paper"]
 """Word vectors and gated layers; or the paper's small Elman and feed-forward networks, which read categories alone."""
@@ -43,14 +51,24 @@ class Model:
     """Tells this model's file, with its controls and its topics, from any other."""
     controls: Controls = field(default_factory=Controls)
     topics: TopicModel | None = None
+    _networks: dict[str, Network] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon(self.entries, self.controls.lexicon, self.controls.fillers, **under("lexicon", self.weights))
 
+    @cached_property
+    def reads_plausibility(self) -> bool:
+        """If it does not, the speech interface's predictors are needed only to choose among alternatives."""
+        readers = PLAUSIBILITY_WEIGHTS.keys() & self.weights.keys()
+        return any(self.weights[name][:, PLAUSIBILITY_WEIGHTS[name]].any() for name in readers)
+
     def set_up(self, controls: Controls, topics: TopicModel | None) -> "Model":
         settings = f"{self.digest} {controls.model_dump_json()} {topics and topics.digest}"
-        return replace(self, controls=controls, topics=topics, digest=archive.digest(settings.encode()))
+        model = replace(self, controls=controls, topics=topics, digest=archive.digest(settings.encode()))
+        # The weights are the same, so the networks need not be loaded again.
+        object.__setattr__(model, "_networks", self._networks)
+        return model
 
     def reach(self, part: str) -> int:
         """How many words back a new word can change a part's decisions."""
@@ -58,11 +76,22 @@ class Model:
             return NEIGHBOUR_REACH
         return len(self.weights[f"{part}.hindsight.distance"])
 
-    def network(self, part: str) -> Weights:
+    def weights_of(self, part: str) -> Weights:
         return {name: array.astype(np.float32) for name, array in under(part, self.weights).items()}
 
+    def network(self, part: str) -> Network:
+        if part not in self._networks:
+            reach = self.reach(part) if f"{part}.hindsight.distance" in self.weights else 1
+            self._networks[part] = Network(f"{self.header.architecture}-{part}", under(part, self.weights), reach)
+        return self._networks[part]
+
+    def prepare_for_streams(self) -> None:
+        """Networks load on first use, but no live word is to wait for that."""
+        for network in self._networks.values():
+            network.load()
+
     def __reduce__(self) -> tuple[type["Model"], tuple[Any, ...]]:
-        """Without the lexicon's cache, which cannot be pickled."""
+        """Without the networks and the lexicon's cache, which cannot be pickled."""
         return Model, (self.header, self.entries, self.weights, self.digest, self.controls, self.topics)
 
     def to_bytes(self) -> bytes:

@@ -24,6 +24,8 @@ class Part(ABC, Generic[State, Received, Sent]):
     sends: type[Sent]
     initial: State
     """A stream's state at the start of a turn. It is made of named tuples, lists, plain values and float32 arrays."""
+    observed = True
+    """Whether anything but the next parts may read its messages. If not, it need not find what none of them reads."""
 
     def __init__(self, model: Model) -> None:
         self.model = model

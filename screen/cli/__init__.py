@@ -30,8 +30,6 @@ _COMMANDS = {
     "train": "learning",
     "evaluate": "evaluating",
 }
-_TRAINING = ("train", "filter")
-_ALSO_READ_BY_PYTORCH = ("MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 def _exit_cleanly_at_signals() -> None:
@@ -50,9 +48,8 @@ class _Commands(click.Group):
         return resolve_name(f"screen.cli.{_COMMANDS[cmd_name]}:{cmd_name}") if cmd_name in _COMMANDS else None
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[Any, Any, list[str]]:
-        # Our matrices are small: more BLAS threads only spin, and take the other workers' cores.
-        for library in ("OPENBLAS_NUM_THREADS", *(() if args[0] in _TRAINING else _ALSO_READ_BY_PYTORCH)):
-            os.environ.setdefault(library, "1")
+        # NumPy computes next to nothing here, and starting its threads would only cost time.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         if sys.stdin is None and (args[0] == "stream" or "-" in args or "--live" in args):
             raise click.ClickException("standard input is closed")
         return super().resolve_command(ctx, args)

@@ -1,21 +1,26 @@
 """The commands that run in one process."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import click
 
-from screen.analyzer import READ_AHEAD_WORDS, Analyzer
+from screen.analyzer import Analyzer
 from screen.answering import answers
 from screen.cli.common import graph_option, language_option, write
 from screen.cli.controls import ModelChoice, model_options
-from screen.cli.output import figure_or_records, named_format, output_options, printing
+from screen.cli.output import Rendered, figure_or_records, named_format, output_options, printing
 from screen.cli.sources import Sources, input_options
 from screen.input.readers import live, plain
 from screen.input.readers.json_values import live_values
-from screen.records import Record
+from screen.input.turns import Turn
+from screen.output.writers.writing import JsonLines
+from screen.pipeline import READ_AHEAD_WORDS
+from screen.records import Record, Utterance
 
 _jobs_option = click.option("--jobs", "-j", default=1, type=click.IntRange(1, 256), help="How many processes to use.")
 _padding_option = click.option(
@@ -78,14 +83,29 @@ def _run(
     padding: float,
 ) -> None:
     with printing(to, output, sources, default, padding=padding) as show:
+        # `clean` can tell that its output is text only once it has seen the input's format.
+        turns = iter(sources)
+        turns = chain(list(islice(turns, 1)), turns)
+        work = partial(_analysed, named_format(to, output) or default(), 1 if sources.typed else READ_AHEAD_WORDS)
         if jobs > 1 and not sources.typed:
             from screen import parallel
 
-            found = parallel.utterances(analyzer, sources, jobs)
+            found = parallel.in_order(work, analyzer, turns, jobs)
         else:
-            found = analyzer.utterances(sources, 1 if sources.typed else READ_AHEAD_WORDS)
-        for utterance in found:
-            show(utterance)
+            found = work(analyzer, turns)
+        for result in found:
+            show(result)
+
+
+def _analysed(to: str, read_ahead: int, analyzer: Analyzer, turns: Iterable[Turn]) -> Iterator[Utterance | Rendered]:
+    """As much as can be done without the utterances before, because `--jobs` does this in its child processes."""
+    if to == "text":
+        yield from analyzer.cleaning.utterances(turns, read_ahead)
+    elif to == "jsonl":
+        for utterance in analyzer.pipeline.utterances(turns, read_ahead):
+            yield Rendered(JsonLines().write(utterance), utterance.text)
+    else:
+        yield from analyzer.pipeline.utterances(turns, read_ahead)
 
 
 @click.command()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -18,6 +19,13 @@ from screen.output.writers.captions import CaptionWriter
 from screen.output.writers.ctm import CtmWriter
 from screen.output.writers.cuts import Cuts
 from screen.records import Utterance
+
+
+class Rendered(NamedTuple):
+    """An utterance that is in the output's format already."""
+
+    output: str
+    text: str
 
 
 def _figure() -> writing.Writer:
@@ -76,7 +84,7 @@ def printing(
     default: Callable[[], str],
     progress: bool = True,
     padding: float = 0.0,
-) -> Iterator[Callable[[Utterance], None]]:
+) -> Iterator[Callable[[Utterance | Rendered], None]]:
     """Gives the function that prints an utterance, and exits with 1 at the end if a file was bad.
 
     `default` names the format when the user has not. It is asked once the input's format is known.
@@ -93,10 +101,10 @@ def printing(
         task = bar.add_task("Analysing", total=sources.size) if bar else None
         writer: writing.Writer | None = None
 
-        def show(utterance: Utterance) -> None:
+        def show(utterance: Utterance | Rendered) -> None:
             nonlocal writer
             writer = writer or _writer(to or default(), sources, padding)
-            text = writer.write(utterance)
+            text = utterance.output if isinstance(utterance, Rendered) else writer.write(utterance)
             if not writer.styled:
                 emit(text)
             elif output:

@@ -35,7 +35,7 @@ def score_streaming(analyzer: Analyzer, rows: Sequence[Row]) -> Figures:
 def _histories(analyzer: Analyzer, turns: list[Turn]) -> list[list[History]]:
     histories: list[list[History]] = [[[] for _ in turn.words] for turn in turns]
     deleted: list[list[bool]] = [[] for _ in turns]
-    for index, answer in analyzer.answers(turns, words=1):
+    for index, answer in analyzer.pipeline.answers(turns, words=1):
         deleted[index][answer.corrections.start :] = map(bool, answer.corrections.errors)
         for at in range(answer.committed if not answer.path.end else 0, len(deleted[index])):
             histories[index][at].append(deleted[index][at])

@@ -13,10 +13,13 @@ from screen.corpora.archives import members
 from screen.corpora.sentences import Sentence, Token
 from screen.evaluation.measures import Figures, mean
 from screen.records import Utterance
-from screen_modules.arrays import rows_of
-from screen_modules.categories import CATEGORIES, width
-from screen_modules.correction.equality import COMPARED
-from screen_modules.correction.part import repair_networks
+from screen_modules.arrays import FLOAT, Floats, rows_of
+from screen_modules.categories import CATEGORIES, units, width
+from screen_modules.correction.equalities import CATEGORY_MODULES, COMPARED, EQUALITIES
+from screen_modules.correction.part import CorrectionPart
+from screen_modules.features import SPEECH_FEATURES
+from screen_modules.messages import Categories, Categorized
+from screen_modules.messages import Path as Words
 
 PUBLISHED: Figures = {
     "BAS-SEM-DIS": 0.84,
@@ -56,16 +59,25 @@ def score_table3(analyzer: Analyzer, sentences: list[Sentence]) -> Figures:
 
 def _equality(analyzer: Analyzer, utterances: list[Utterance], category: str) -> float:
     """On as many equal as unequal pairs of a sentence's words. Two are equal if the same unit is most active."""
-    pairs: dict[bool, list[np.ndarray]] = {True: [], False: []}
+    pairs: dict[bool, list[Floats]] = {True: [], False: []}
+    compared = COMPARED[category]
     for utterance in utterances:
-        for one, later in combinations(
-            rows_of([utterance.raw_activations], width(CATEGORIES))[:, COMPARED[category]], 2
-        ):
-            pairs[bool(one.argmax() == later.argmax())].append(np.stack([one, later]))
-    count, networks = min(map(len, pairs.values())), repair_networks(analyzer.model)
-    return mean(
-        right
-        for equal, some in pairs.items()
-        if count
-        for right in (networks.are_equal(category, *np.stack(Random(1).sample(some, count), 1)) == equal).tolist()
-    )
+        for one, later in combinations(rows_of([utterance.raw_activations], width(CATEGORIES)), 2):
+            pairs[bool(one[compared].argmax() == later[compared].argmax())].append(np.stack([one, later]))
+    count = min(map(len, pairs.values()))
+    chosen = [(equal, pair) for equal, some in pairs.items() for pair in Random(1).sample(some, count)]
+    part, module = CorrectionPart(analyzer.model), EQUALITIES.index(CATEGORY_MODULES[category])
+    right = []
+    for equal, pair in chosen:
+        ((_, answer),) = part([part.initial], [_two_phrases(pair)])
+        to_previous_word = rows_of([answer.equalities], len(EQUALITIES)).reshape(2, -1, len(EQUALITIES))[1, 0]
+        right.append((to_previous_word[module] > 0) == equal)
+    return mean(right)
+
+
+def _two_phrases(activations: Floats) -> Categorized:
+    """Of one word each, because the paper compares abstract categories only across the start of a phrase."""
+    activations[:, units(CATEGORIES)["phrase_start"]] = 0, 1
+    path = Words(0, ["this", "that"], None, np.zeros((2, SPEECH_FEATURES), FLOAT).tobytes(), b"", 2, True, False)
+    labels = Categories(["other"] * 2, ["nil"] * 2, ["noun-group"] * 2, ["misc"] * 2, [True] * 2, activations.tobytes())
+    return Categorized(path=path, categories=labels)

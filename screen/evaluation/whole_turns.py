@@ -46,7 +46,7 @@ def score_sides(analyzer: Analyzer, sides: list[list[TaggedWord]]) -> Figures:
     turns = [Turn([word.text for word in side], [(word.start, word.end, None) for word in side]) for side in sides]
     errors: list[list[Reason | None]] = [[] for _ in sides]
     boundaries: list[list[Boundary]] = [[] for _ in sides]
-    for index, answer in analyzer.answers(turns):
+    for index, answer in analyzer.pipeline.answers(turns):
         errors[index][answer.corrections.start :] = answer.corrections.errors
         boundaries[index][answer.clauses.start :] = answer.clauses.boundaries
     edits, openings = [], []

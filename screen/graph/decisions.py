@@ -11,7 +11,7 @@ from screen.records import Record, Topic
 from screen_broker.wire import Hop
 from screen_modules.arrays import Floats, rows_of
 from screen_modules.categories import BASIC, BOUNDARIES, CATEGORIES, OUTPUTS, REPAIRS, Outputs, units, width
-from screen_modules.correction.equality import EQUALITIES
+from screen_modules.correction.equalities import EQUALITIES
 from screen_modules.features import SPEECH_FEATURES
 from screen_modules.messages import Categorized, Corrected, Corrections, Framed, Segmented, Sequenced
 from screen_modules.spelling import spell

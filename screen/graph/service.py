@@ -13,6 +13,7 @@ from screen_modules.part import Part
 class PartService:
     def __init__(self, part: Part[Any, Any, Any]) -> None:
         self._part = part
+        part.model.prepare_for_streams()
         self.part, self.model, self.initial = part.name, part.model.digest, part.initial
         self._messages = TypeAdapter[list[Any]](list[part.receives])  # type: ignore[name-defined]
         self._state = TypeAdapter[Any](type(part.initial), config=ConfigDict(arbitrary_types_allowed=True))

@@ -1,12 +1,14 @@
 """Writes out the kept words, and mends the capitals and punctuation around each deletion."""
 
 import re
-from collections.abc import Container, Sequence
-from itertools import takewhile
+from collections.abc import Callable, Sequence
+from itertools import compress, count, takewhile
+from typing import NamedTuple
 
 from screen.output.brackets import unbalanced
 from screen.punctuation import spaced, stop_mark
 from screen.records import Frame, Utterance, Word
+from screen_modules.categories import AbstractSyn, BasicSem, BasicSyn, Reason
 from screen_modules.spelling import split, unstuttered
 
 _PLAIN_WORD = re.compile(r"""[("“‘'\[*_]*[^\W\d_]+(?:['’-][^\W\d_]+)*[)"”’'\]*_.,;:?!…—]*""")
@@ -14,49 +16,84 @@ _PLAIN_WORD = re.compile(r"""[("“‘'\[*_]*[^\W\d_]+(?:['’-][^\W\d_]+)*[)"�
 _NOISE = ("pause", "filler")
 
 
+class Neighbour(NamedTuple):
+    """What decides whether a comma stays next to a word."""
+
+    basic_syn: BasicSyn
+    abstract_syn: AbstractSyn
+    basic_sem: BasicSem
+    opens_clause: bool
+
+
+class _Token(NamedTuple):
+    text: str
+    error: Reason | None
+
+
 def clause_starts(frames: Sequence[Frame]) -> set[int]:
     return {frame.slots[0].words[0] for frame in frames}
 
 
-def mend(words: Sequence[Word], gaps: Sequence[str], clause_starts: Container[int]) -> str:
-    """`gaps` is what stands before each word and after the last, and `clause_starts` holds word ids."""
+def neighbours(words: Sequence[Word], frames: Sequence[Frame]) -> Callable[[int], Neighbour]:
+    def neighbour(at: int) -> Neighbour:
+        word = words[at]
+        return Neighbour(word.basic_syn, word.abstract_syn, word.basic_sem, word.id in starts)
+
+    starts = clause_starts(frames)
+    return neighbour
+
+
+def mend(
+    said: Sequence[str], errors: Sequence[Reason | None], gaps: Sequence[str], neighbour: Callable[[int], Neighbour]
+) -> str:
+    """`gaps` is what stands before each word and after the last."""
     gaps = list(gaps)
-    runs = _deleted_runs(words)
+    runs = _deleted_runs(errors)
     for start, stop in runs:
         around = gaps[start : stop + 1]
         if any(map(str.strip, around[0 if start else 1 :])):
             # A time stamp stands in a gap, and must stay.
             gaps[stop] = around[0] + "".join(gap.lstrip(" ") for gap in around[1:])
-        elif stop < len(words):
+        elif stop < len(said):
             gaps[stop] = next((gap for gap in around if "\n" in gap), around[0]) if start else around[0]
         elif not start:
             gaps[stop] = around[0].rstrip(" \t") + around[-1]
         gaps[start:stop] = [""] * (stop - start)
-    return spaced(_texts(words, runs, clause_starts), gaps)
+    return spaced(_texts(said, errors, runs, neighbour), gaps)
 
 
 def mended_words(utterance: Utterance) -> list[str]:
     """Each word as it stands in the cleaned text. A deleted one is empty."""
-    return _texts(utterance.words, _deleted_runs(utterance.words), clause_starts(utterance.frames))
+    said, errors = [word.text for word in utterance.words], [word.error for word in utterance.words]
+    return _texts(said, errors, _deleted_runs(errors), neighbours(utterance.words, utterance.frames))
 
 
-def _deleted_runs(words: Sequence[Word]) -> list[tuple[int, int]]:
+def _deleted_runs(errors: Sequence[Reason | None]) -> list[tuple[int, int]]:
     runs: list[tuple[int, int]] = []
-    for at in [at for at, word in enumerate(words) if not word.kept]:
-        runs.append((runs.pop()[0] if runs and runs[-1][1] == at else at, at + 1))
+    for at in compress(count(), errors):
+        goes_on = runs and runs[-1][1] == at
+        runs.append((runs.pop()[0] if goes_on else at, at + 1))
     return runs
 
 
-def _texts(words: Sequence[Word], runs: list[tuple[int, int]], clause_starts: Container[int]) -> list[str]:
-    texts = [_without_stutter(word.text) if "-" in word.text else word.text for word in words]
+def _texts(
+    said: Sequence[str],
+    errors: Sequence[Reason | None],
+    runs: list[tuple[int, int]],
+    neighbour: Callable[[int], Neighbour],
+) -> list[str]:
+    texts = [_without_stutter(text) if "-" in text else text for text in said]
     # A loop's copies hold nothing that its first copy does not.
-    said = ["" if word.error == "loop" else word.text for word in words] if runs else []
+    once = ["" if error == "loop" else text for text, error in zip(said, errors, strict=True)] if runs else []
     for start, stop in runs:
-        gone, (openers, closers) = words[start:stop], unbalanced(said, start, stop)
+        gone = list(map(_Token, said[start:stop], errors[start:stop]))
+        openers, closers = unbalanced(once, start, stop)
+        after = said[stop] if stop < len(said) else None
         if start:
-            after = words[stop] if stop < len(words) else None
-            texts[start - 1] = _mended_before(texts[start - 1], words[start - 1], gone, closers, after, clause_starts)
-        if stop < len(words):
+            before = texts[start - 1]
+            needs_comma = after and before.endswith(",") and _needs_comma(neighbour(start - 1), neighbour(stop))
+            texts[start - 1] = _mended_before(before, said[start - 1], gone, closers, after, bool(needs_comma))
+        if after:
             texts[stop] = openers + _cased(texts[stop], texts[start - 1] if start and not openers else "", gone)
         texts[start:stop] = [""] * len(gone)
     return texts
@@ -78,32 +115,32 @@ def _without_stutter(token: str) -> str:
 
 
 def _mended_before(
-    text: str, word: Word, gone: Sequence[Word], closers: str, after: Word | None, clause_starts: Container[int]
+    text: str, said: str, gone: Sequence[_Token], closers: str, after: str | None, needs_comma: bool
 ) -> str:
     # A full stop inside a repair ended the slip, and goes with it. One on a filler ended the sentence.
     trailing = gone[-1:] if after is None else takewhile(lambda word: word.error in _NOISE, gone)
     stop = next(filter(None, (stop_mark(word.text) for word in trailing)), "")
-    goes_on = after is not None and after.text.islower() and all(one.error in _NOISE for one in gone)
-    goes_on = goes_on and any(one.text[0].isupper() for one in (word, *gone))
+    goes_on = after is not None and after.islower() and all(one.error in _NOISE for one in gone)
+    goes_on = goes_on and (said[0].isupper() or any(one.text[0].isupper() for one in gone))
     if stop and not stop_mark(text) and not goes_on and split(text)[1]:
         return text.rstrip(",;:") + (closers + stop if closers and gone[-1].text.endswith(stop) else stop + closers)
     if after is None or closers:
         return text.removesuffix(",") + closers + ("," if after and gone[-1].text.endswith(",") else "")
     set_off = gone[0].error in (*_NOISE, "editing-term") and any(word.text.endswith(",") for word in gone)
-    return text.removesuffix(",") if set_off and not _needs_comma(word, after, clause_starts) else text
+    return text.removesuffix(",") if set_off and not needs_comma else text
 
 
-def _needs_comma(before: Word, after: Word, clause_starts: Container[int]) -> bool:
+def _needs_comma(before: Neighbour, after: Neighbour) -> bool:
     """Whether a comma would stand between two words even with no filler between them."""
     if before.basic_syn == "interjection" or before.basic_syn == after.basic_syn == "noun":
         return True
     if after.abstract_syn == "interjection-group" and before.basic_syn == "noun":
         return True
     reports = before.basic_syn == "verb" and before.basic_sem in ("state", "say", "need")
-    return after.id in clause_starts and not reports and before.basic_syn != "conjunction"
+    return after.opens_clause and not reports and before.basic_syn != "conjunction"
 
 
-def _cased(text: str, before: str, gone: Sequence[Word]) -> str:
+def _cased(text: str, before: str, gone: Sequence[_Token]) -> str:
     """The word after a deletion, with a capital if it now opens a sentence, and without if it no longer does."""
     if not _PLAIN_WORD.fullmatch(text):
         return text

@@ -16,7 +16,7 @@ from itertools import count, islice, repeat, zip_longest
 from typing import Any
 
 from screen.input.turns import Turn
-from screen.output.mending import clause_starts, mend, slot_text
+from screen.output.mending import mend, neighbours, slot_text
 from screen.punctuation import spaced, stop_mark
 from screen.records import Event, Frame, FrameEvent, Slot, Topic, TopicEvent, Utterance, UtteranceEvent, Word, WordEvent
 from screen_modules.arrays import rows_of
@@ -199,12 +199,13 @@ class Transcript:
         else:
             gaps = Turn.single_spaces(end)
         frames = [frame for frame in self._frames[:frame_count] if frame.slots]
-        text = spaced(self._texts[:end], gaps)
+        texts = self._texts[:end]
+        text = spaced(texts, gaps)
         utterance = Utterance(
             turn.stream,
             turn.speaker,
             text,
-            text if self._english is False else mend(words, gaps, clause_starts(frames)),
+            text if self._english is False else mend(texts, self._errors[:end], gaps, neighbours(words, frames)),
             words,
             frames,
             self._topic_after(end),

@@ -13,7 +13,7 @@ from screen_modules.topic.model import TopicModel
 from screen_modules.topic.network import PlausibilityNetwork
 from screen_modules.topic.significance import words_of
 
-BATCH_WORDS = 4096
+BATCH_WORDS = 16_384
 
 
 class Filter:
@@ -28,7 +28,8 @@ class Filter:
         return Filter, (self.model,)
 
     def classify(self, text: str) -> Topic:
-        return self.topics(self.plausibilities([text]))[0]
+        trace = self._network.traces([words_of(text)])
+        return self.topics(trace[-1:] if len(trace) else self.plausibilities([text]))[0]
 
     def trace(self, text: str) -> list[Topic]:
         """The topic after each of the text's words."""
@@ -36,7 +37,7 @@ class Filter:
 
     def pipe(self, texts: Iterable[str]) -> Iterator[Topic]:
         rest = iter(_several(texts))
-        while batch := list(islice(rest, 1024)):
+        while batch := list(islice(rest, 2048)):
             yield from self.topics(self.plausibilities(batch))
 
     def plausibilities(self, texts: Iterable[str]) -> Floats:

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from screen.errors import InputError
+from screen_modules.topic.network import MOST_LAYERS
 
 MOST_CLASSES = 200
 
@@ -13,7 +14,7 @@ MOST_CLASSES = 200
 class Hyperparameters(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    hidden: tuple[Annotated[int, Field(ge=1, le=2048)], ...] = Field(default=(48,), max_length=8)
+    hidden: tuple[Annotated[int, Field(ge=1, le=2048)], ...] = Field(default=(48,), max_length=MOST_LAYERS)
     """The size of each hidden layer."""
     contexts: int = Field(default=1, ge=0, le=16)
     """How many of its earlier states each hidden layer reads: 0 is a feed-forward network, and 1 an Elman network."""

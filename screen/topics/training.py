@@ -1,7 +1,6 @@
 """Trains a plausibility network."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 import torch
@@ -9,57 +8,17 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from screen.networks.topic import PlausibilityStep
 from screen.topics.hyperparameters import Hyperparameters
 from screen.topics.vectors import learn_vectors
 from screen_modules.topic.model import TopicHeader, TopicModel
 from screen_modules.topic.significance import words_of
 
 _LONGEST_PHRASE = 200
-_FIRST_GAIN = 2.0
 _LEAST_STEPS = 300
 _PLENTY = 20_000
 _EARLY_WEIGHT = 0.3
 """Of all of a phrase's words together, against its last: the network is to answer as soon as it can."""
-
-
-class Hidden(nn.Module):
-    def __init__(self, inputs: int, size: int, contexts: int) -> None:
-        super().__init__()
-        self.weight_ih_l0 = nn.Parameter(torch.randn(size, inputs) / inputs**0.5)
-        self.weight_hh_l0 = nn.Parameter(torch.eye(size, size * contexts) * 0.5)
-        self.bias_ih_l0 = nn.Parameter(torch.zeros(size))
-        self.register_buffer("bias_hh_l0", torch.zeros(size))
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        context, states = inputs.new_zeros(len(inputs), self.weight_hh_l0.shape[1]), []
-        for step in functional.linear(inputs, self.weight_ih_l0, self.bias_ih_l0).unbind(1):
-            states.append(torch.addmm(step, context, self.weight_hh_l0.T).tanh())
-            context = torch.cat([states[-1], context], 1)[:, : context.shape[1]]
-        return torch.stack(states, 1)
-
-
-class Network(nn.Module):
-    fading: Tensor | None
-
-    def __init__(self, inputs: int, settings: Hyperparameters, classes: int) -> None:
-        super().__init__()
-        self.register_buffer("fading", torch.full((inputs,), 31 / 32) if settings.rich and settings.contexts else None)
-        sizes = [inputs * (1 + (self.fading is not None)), *settings.hidden]
-        self.hidden = nn.Sequential(*(Hidden(below, size, settings.contexts) for below, size in pairwise(sizes)))
-        self.output = nn.Linear(sizes[-1] + inputs * (self.fading is not None), classes)
-        if self.fading is not None:
-            # It starts as the regression that the vectors hold, so that even a few phrases are enough.
-            nn.init.zeros_(self.output.weight)
-            self.output.weight.data[:, -inputs:] = _FIRST_GAIN * torch.eye(2 * classes)[classes:].repeat(1, 3)
-        nn.init.constant_(self.output.bias, -np.log(classes - 1))
-
-    def forward(self, vectors: Tensor) -> Tensor:
-        sums = vectors[..., :0]
-        if self.fading is not None:
-            ages = torch.arange(vectors.shape[1])[:, None] - torch.arange(vectors.shape[1])
-            sums = (self.fading[0] ** ages.clamp(min=0)).tril() @ vectors
-        scores: Tensor = self.output(torch.cat([self.hidden(torch.cat([vectors, sums], 2)), sums], 2))
-        return scores
 
 
 def train(texts: Sequence[str], labels: Sequence[str], settings: Hyperparameters, seed: int = 1) -> TopicModel:
@@ -76,7 +35,8 @@ def train_on_words(
     learned = learn_vectors(phrases, numbers, settings.rich, seed)
     with torch.random.fork_rng():
         torch.manual_seed(seed)
-        network = Network(learned.unseen.shape[1], settings, len(classes))
+        summing = settings.rich and settings.contexts > 0
+        network = PlausibilityStep(learned.unseen.shape[1], settings.hidden, settings.contexts, len(classes), summing)
         vectors = torch.split(torch.from_numpy(learned.unseen), list(map(len, phrases)))
         _learn(network, vectors, torch.from_numpy(numbers), settings, learned.pair_width)
     weights = {f"network.{name}": array.numpy() for name, array in network.state_dict().items()}
@@ -84,7 +44,7 @@ def train_on_words(
 
 
 def _learn(
-    network: Network, vectors: Sequence[Tensor], numbers: Tensor, settings: Hyperparameters, pair_width: int
+    network: PlausibilityStep, vectors: Sequence[Tensor], numbers: Tensor, settings: Hyperparameters, pair_width: int
 ) -> None:
     lengths = torch.tensor(list(map(len, vectors)))
     targets = functional.one_hot(numbers).float()
@@ -94,11 +54,11 @@ def _learn(
     order = torch.cat([torch.randperm(len(batches)) for _ in range(epochs)]).tolist()
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     # From few phrases, a network that starts out well has little to learn, and much to learn by heart.
-    rate = settings.learning_rate * (min(len(lengths) / _PLENTY, 1) ** 0.5 if network.fading is not None else 1)
+    rate = settings.learning_rate * (min(len(lengths) / _PLENTY, 1) ** 0.5 if len(network.fading) else 1)
     for step, index in enumerate(order):
         inputs, length, target = batches[index]
         optimizer.param_groups[0]["lr"] = rate * min((step + 1) / 30, 1 - step / len(order))
-        scores = network(_with_unknown_words(inputs, settings.noise, pair_width))
+        scores = network.scores(_with_unknown_words(inputs, settings.noise, pair_width))
         place = torch.arange(1, inputs.shape[1] + 1)
         weight = (place == length[:, None]) + _EARLY_WEIGHT * (place <= length[:, None]) / length[:, None]
         errors = functional.binary_cross_entropy_with_logits(

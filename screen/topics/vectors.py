@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from screen_modules.arrays import Floats, Indices
-from screen_modules.topic.significance import Index, Keys, pair_keys, pieces_of
+from screen_modules.topic.significance import Keys, pair_keys, pieces_of, rows_in
 
 FOLDS = 8
 _FEW_PHRASES = 5000
@@ -42,11 +42,11 @@ def learn_vectors(phrases: Sequence[Sequence[str]], labels: Indices, rich: bool,
     least = 1 + (len(phrases) > _FEW_PHRASES) if rich else np.inf
     pair_table = _table(pairs, np.ones(len(pairs)), least)
     piece_table = _table(pieces, np.bincount(entries)[piece_owners], least)
-    pair_rows = Index(pair_table).rows(pairs)
+    pair_rows = rows_in(pair_table, pairs)
 
     of_words = _counts(owners, entries, len(phrases), len(words))
     of_pairs = _counts(owners, pair_rows, len(phrases), len(pair_table))
-    spelling = _counts(piece_owners, Index(piece_table).rows(pieces), len(words), len(piece_table))
+    spelling = _counts(piece_owners, rows_in(piece_table, pieces), len(words), len(piece_table))
     pooling = sparse.diags_array(np.maximum(np.bincount(piece_owners, minlength=len(words)), 1) ** -0.5) @ spelling
     pooling = pooling.astype(np.float32).tocsr()
 

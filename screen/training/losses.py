@@ -17,10 +17,6 @@ _TRUST_IN_TEACHER = 0.8
 _UNITS = units(OUTPUTS["correction"])
 
 
-def activations(scores: Tensor, outputs: Outputs) -> Tensor:
-    return torch.cat([scores[..., answers].float().softmax(-1) for answers in units(outputs).values()], -1)
-
-
 def label_loss(scores: Tensor, outputs: Outputs, batch: Batch, counted: Tensor) -> Tensor:
     """Cross-entropy, where any of several answers may be right."""
     loss = torch.zeros(())

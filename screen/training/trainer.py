@@ -14,10 +14,11 @@ from screen.corpora.sentences import Sentence, keys
 from screen.corpora.wordnet import WordNet
 from screen.errors import InputError
 from screen.model_files import load_model
+from screen.networks.parts import SIZES
 from screen.training.batches import Batch, batches
 from screen.training.curriculum import Curriculum
 from screen.training.labelling import completed, with_doubts
-from screen.training.networks import SIZES, Networks
+from screen.training.learners import Learners
 from screen.training.pretrained import Pretrained
 from screen.training.recipe import RECIPES, Mix, Recipe, Stage
 from screen.training.runs import Run, fast_arithmetic
@@ -32,7 +33,7 @@ _TEMPTING = 0.12
 
 
 class Trainer:
-    def __init__(self, corpora: Corpora, vocabulary: Vocabulary, networks: Networks) -> None:
+    def __init__(self, corpora: Corpora, vocabulary: Vocabulary, networks: Learners) -> None:
         self.corpora, self.vocabulary, self.networks = corpora, vocabulary, networks.eval()
 
     @classmethod
@@ -46,7 +47,7 @@ class Trainer:
         vectors = WordVectors(counts, size)
         if pretrained:
             vectors = AdaptedVectors(counts, size, pretrained.vectors(words[: len(counts)]))
-        networks = Networks(recipe.architecture, vectors)
+        networks = Learners(recipe.architecture, vectors)
         curriculum = Curriculum(corpora, vocabulary, Random(seed))
         networks.frequencies[:] = _frequencies(curriculum.epoch(RECIPES["open"].stages["categories"].mix), vocabulary)
         if recipe.inquiries:
@@ -58,7 +59,7 @@ class Trainer:
     def going_on_from(cls, model: Model, corpora: Corpora, seed: int) -> "Trainer":
         torch.manual_seed(seed)
         vocabulary = Vocabulary.of(model)
-        return cls(corpora, vocabulary, Networks.of(model, vocabulary.counts))
+        return cls(corpora, vocabulary, Learners.of(model, vocabulary.counts))
 
     def train(self, recipe: Recipe, run: Run, teacher: str = "") -> Model:
         """`teacher` names the encoder that the stages that are taught learn from."""

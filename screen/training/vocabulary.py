@@ -35,7 +35,7 @@ class Vocabulary:
     @classmethod
     def of(cls, model: Model) -> "Vocabulary":
         """A model knows only each word's share of all words, so the counts are about those of the public corpora."""
-        shares = np.exp(model.network("lexicon")["frequencies"])
+        shares = np.exp(model.weights_of("lexicon")["frequencies"])
         return cls(model.entries, (shares * _WORDS_COUNTED).astype(int).tolist())
 
     def is_numeral(self, key: str) -> bool:

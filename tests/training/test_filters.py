@@ -12,11 +12,7 @@ torch = pytest.importorskip("torch", reason="needs the extra `filter`")
 from sklearn.model_selection import cross_val_score
 
 import screen
-from screen.topics.hyperparameters import PAPER, Hyperparameters
-from screen.topics.training import Network
 from screen.topics.vectors import learn_vectors
-from screen_modules.topic.model import TopicHeader, TopicModel
-from screen_modules.topic.significance import Significance
 from tests.support.cluster import run
 from tests.support.manual import assert_runs, blocks
 
@@ -45,33 +41,6 @@ def test_a_significance_vector_is_a_words_share_in_each_class():
     assert (vectors[""], vectors["music"], vectors["of"]) == ([0, 0], [1, 0], pytest.approx([1 / 3, 2 / 3]))
     # In training, a word's own phrase does not count, so it cannot give the answer away.
     assert learned.unseen[:2].tolist() == [[0, 1], [0, 0]]
-
-
-@pytest.mark.parametrize(
-    "shape",
-    [
-        Hyperparameters(),
-        PAPER,
-        Hyperparameters(hidden=(7, 5), contexts=3),
-        Hyperparameters(contexts=0),
-        Hyperparameters(hidden=()),
-    ],
-)
-def test_numpy_and_pytorch_agree_for_any_layers(shape):
-    texts, labels = titles(30)
-    learned = learn_vectors([text.split() for text in texts], np.unique(labels, return_inverse=True)[1], shape.rich, 1)
-    network = Network(learned.unseen.shape[1], shape, 3).requires_grad_(False)
-    for weights in network.parameters():
-        weights += 0.3 * torch.randn_like(weights)
-    arrays = learned.arrays | {f"network.{name}": array.numpy() for name, array in network.state_dict().items()}
-    model = TopicModel(TopicHeader(classes=sorted(WORDS)), learned.words, arrays)
-    words, significance = [*texts[0].split(), "", "operas", "law"], Significance(model)
-    entries = significance.entries(words)
-    vectors = torch.from_numpy(significance.vectors(words, entries, np.r_[0, entries[:-1]]))
-    assert not vectors[4].any()
-    np.testing.assert_allclose(
-        next(screen.Filter(model).traces([words])), network(vectors[None])[0].sigmoid(), atol=1e-5
-    )
 
 
 def test_it_waits_for_a_significant_word_and_holds_its_class_over_unknown_ones(classifier):

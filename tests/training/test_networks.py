@@ -1,4 +1,4 @@
-"""Training itself, and that NumPy computes what PyTorch learned."""
+"""Training itself, and that the parts give the networks what training gave them."""
 
 from dataclasses import replace
 
@@ -14,11 +14,13 @@ from screen.corpora import swda
 from screen.corpora.collection import read_corpora
 from screen.corpora.sentences import Token
 from screen.input.turns import Turn
+from screen.networks.layers import activations, nothing_before
 from screen.training.batches import batches, repair_labels
-from screen.training.losses import activations
+from screen.training.learners import by_delay, only_kept
 from screen.training.recipe import RECIPES, Mix, Recipe, Stage
 from screen.training.runs import Run
 from screen.training.trainer import Trainer
+from screen_modules import features
 from screen_modules.arrays import rows_of
 from screen_modules.categories import OUTPUTS
 from screen_modules.spelling import spell
@@ -40,30 +42,37 @@ def encoder(tmp_path_factory):
 
 
 @pytest.mark.parametrize("recipe", ["open", "paper"])
-def test_numpy_and_pytorch_agree_in_every_part(data, wordnet, encoder, recipe):
+def test_inference_and_training_agree_in_every_part(data, wordnet, encoder, recipe):
     trainer = Trainer.anew(read_corpora(data, wordnet, []), wordnet, str(encoder), RECIPES[recipe], seed=1)
     networks = trainer.networks.requires_grad_(False)
+    networks.front.tells_plausibility = True
     for weights in networks.parameters():
         weights += 0.05 * torch.randn_like(weights)
     analyzer = screen.Analyzer(networks.model(trainer.vocabulary.entries, 0.5))
     words = [word for word in monologue(70) if spell(word).noise != "fragment"]
     (message,) = Turn(words, [(at + (at % 7 == 0) * 0.4, at + 1, None) for at in range(len(words))]).hypotheses()
-    _, (answer,) = analyzer.advance([analyzer.initial], [message])
+    _, (answer,) = analyzer.pipeline.advance([analyzer.pipeline.initial], [message])
     plausibility = rows_of([answer.path.plausibility], 4)
 
     (batch,) = batches([list(map(Token, words))], trainer.vocabulary.entries, 1000, np.random.default_rng(0))
     batch.shape = torch.tensor([[spell(word).shape for word in words]], dtype=torch.float32)
     batch.pause = torch.tensor(plausibility[None, :, 0])
     batch.kept = torch.tensor([[error is None for error in answer.corrections.errors]])
-    said = networks.front(batch, forget=False)
+    rows = networks.front(batch, forget=False)
+
+    def last_scores(network, rows):
+        return by_delay(network(rows, nothing_before(rows, network.remembered))[1])[:, :, -1]
+
+    categories = rows[0, :, features.CATEGORY_ACTIVATIONS]
+    np.testing.assert_allclose(rows_of([answer.categories.activations], categories.shape[1]), categories, atol=1e-4)
+    np.testing.assert_allclose(plausibility, rows[0, :, -6:-2], atol=1e-4)
+    parts, kept = networks.parts, only_kept(rows, batch)
     compared = {
-        "speech": (said.predicted_scores, answer.path.predictions),
-        "category": (said.category_scores, answer.categories.activations),
-        "subclause": (networks.subclause(batch, said)[:, :, -1], answer.clauses.activations),
-        "case_frame": (networks.case_frame(batch, said)[:, :, -1], answer.slots.activations),
+        "subclause": (last_scores(parts.subclause, kept), answer.clauses.activations),
+        "case_frame": (last_scores(parts.case_frame, kept), answer.slots.activations),
     }
     if recipe == "open":
-        compared["correction"] = networks.correction(batch, said)[0][:, :, -1], answer.corrections.activations
+        compared["correction"] = last_scores(parts.correction, rows), answer.corrections.activations
     for part, (scores, computed) in compared.items():
         outputs = {name: answers for name, answers in OUTPUTS[part].items() if name not in ("marker", "filler")}
         expected = activations(scores, outputs)[0].numpy()
@@ -104,6 +113,7 @@ def test_training_learns_its_corpus_from_a_teacher_and_resumes_to_the_same_model
     assert utterance.clean == "We wanted to drive to Oslo."
     assert (utterance.slots[-1].role, utterance.slots[-1].text) == ("loc-to", "to Oslo")
     assert "teacher" in reported
+    assert not model.reads_plausibility
 
     with pytest.raises(InterruptedError):
         trained("broken", stop_at="repairs")

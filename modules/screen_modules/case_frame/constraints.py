@@ -1,7 +1,7 @@
 """VERB-ERROR? and SLOT-ERROR?: the constraints that a frame can break."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final
 
 from screen_modules.categories import AbstractSem, BasicSem, BasicSyn
 from screen_modules.spelling import spell
@@ -15,38 +15,35 @@ _WRONG_KINDS: dict[AbstractSem, set[BasicSem]] = {
 _VERB_CLITICS = ("'s", "'m", "'re", "'ve", "'d", "'ll")
 
 
-class Filler(NamedTuple):
-    """A word, as far as the constraints care."""
-
-    text: str
-    syn: BasicSyn
-    sem: BasicSem
-
-
+SlotWord = tuple[str, BasicSyn, BasicSem]
+"""A word, as far as the constraints care."""
+_TEXT: Final = 0
+_SYN: Final = 1
+_SEM: Final = 2
 FilledSlot = tuple[AbstractSem, list[int]]
 
 
-def verb_errors(slots: Sequence[FilledSlot], words: Sequence[Filler]) -> list[str]:
+def verb_errors(slots: Sequence[FilledSlot], words: Sequence[SlotWord]) -> list[str]:
     roles = [role for role, _ in slots if role != "misc"]
     if roles.count("action") > 1:
         # The "up" of "pick it up" is a second action slot, but no second verb.
         actions = [positions for role, positions in slots if role == "action"]
-        verbs = sum(any(words[at].syn in ("verb", "participle") for at in positions) for positions in actions)
+        verbs = sum(any(words[at][_SYN] in ("verb", "participle") for at in positions) for positions in actions)
         return ["two-verbs"] if verbs > 1 else []
     # A lone phrase, such as "to Denver", is a complete answer.
     if len(roles) < 2 or "action" in roles or "aux-action" in roles:
         return []
-    contracted = any(spell(words[positions[-1]].text).key.endswith(_VERB_CLITICS) for _, positions in slots)
+    contracted = any(spell(words[positions[-1]][_TEXT]).key.endswith(_VERB_CLITICS) for _, positions in slots)
     return [] if contracted else ["no-verb"]
 
 
-def slot_errors(slots: Sequence[FilledSlot], words: Sequence[Filler]) -> list[str]:
+def slot_errors(slots: Sequence[FilledSlot], words: Sequence[SlotWord]) -> list[str]:
     errors: dict[str, None] = {}
     filled = set()
     for role, positions in slots:
         if role in filled and role in _ONCE_ONLY:
             errors[f"filled-twice:{role}"] = None
-        if words[positions[-1]].sem in _WRONG_KINDS.get(role, ()):
+        if words[positions[-1]][_SEM] in _WRONG_KINDS.get(role, ()):
             errors[f"wrong-kind:{role}"] = None
         filled.add(role)
     return list(errors)

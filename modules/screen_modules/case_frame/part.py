@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from screen_modules.case_frame.constraints import FilledSlot, Filler, slot_errors, verb_errors
+from screen_modules.case_frame.constraints import FilledSlot, SlotWord, slot_errors, verb_errors
 from screen_modules.categories import Boundary
 from screen_modules.messages import CaseFrame, Framed, Segmented, Slots
 from screen_modules.model import Model
@@ -18,7 +18,7 @@ class OpenFrames(NamedTuple):
     """The words of the frames that can still change."""
 
     starts: tuple[int, ...] = (0,)
-    words: tuple[Filler, ...] = ()
+    words: tuple[SlotWord, ...] = ()
     boundaries: tuple[Boundary, ...] = ()
     slots: tuple[Answers, ...] = ()
 
@@ -45,7 +45,10 @@ class CaseFramePart(Part[FrameState, Segmented, Framed]):
         path, categories, clauses = message.path, message.categories, message.clauses
         starts, words, boundaries, slots = state.frames
         first = starts[0]
-        words = (*words[: path.start - first], *map(Filler, path.words, categories.basic_syn, categories.basic_sem))
+        words = (
+            *words[: path.start - first],
+            *zip(path.words, categories.basic_syn, categories.basic_sem, strict=True),
+        )
         boundaries = (*boundaries[: clauses.start - first], *clauses.boundaries)
         # Our networks know no roles in another language.
         answers = [["misc", False]] * len(answers) if path.english is False else answers
@@ -75,7 +78,7 @@ class CaseFramePart(Part[FrameState, Segmented, Framed]):
 
 
 def _frames(
-    first: int, words: Sequence[Filler], boundaries: Sequence[Boundary], answers: Sequence[Answers]
+    first: int, words: Sequence[SlotWord], boundaries: Sequence[Boundary], answers: Sequence[Answers]
 ) -> Iterator[CaseFrame]:
     """The frames of the words from position `first` on: at least one, even if it is empty."""
 

@@ -1,6 +1,7 @@
 """Decides which of a turn's last words go, from the networks' activations and the table of rules."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 from screen_modules.categories import OUTPUTS, REPAIRS, Reason, units
@@ -32,12 +33,11 @@ class Window(NamedTuple):
     first: int
     """The position of the first of them."""
     findings: Findings
-    rows: slice
-    """Those of the last ones among the findings."""
+    """Of the last ones."""
     may_be_foreign: bool
 
     def row(self, at: int) -> int:
-        return self.rows.stop - len(self.said) + at
+        return len(self.findings.activations) - len(self.said) + at
 
 
 class Judge:
@@ -49,11 +49,14 @@ class Judge:
 
     def __call__(self, window: Window, settled: list[Ruling]) -> list[Ruling]:
         """The rulings on the words that can still change. Those that are `settled` began before them, and stand."""
-        said, meant, first, findings, rows, _ = window
+        said, meant, first, findings, _ = window
         least_meant = 1 - self._threshold
         rulings = []
         judged_until = max([ruling.stop - first for ruling in settled], default=0)
-        for at in range(len(said) - (rows.stop - rows.start), len(said)):
+        start = len(said) - len(findings.activations)
+        # Most words are plainly meant, and need no further look.
+        surely = inf if self._drop_markers else max(least_meant, _SURELY_MEANT)
+        for at in [at for at in range(start, len(said)) if meant[at] < surely or said[at].noise]:
             may_open_a_slip = meant[at] < _SURELY_MEANT and said[at].syn in ("determiner", "preposition")
             if (meant[at] < least_meant or may_open_a_slip) and at >= judged_until:
                 repair = self._on_a_repair(window, at)
@@ -71,7 +74,7 @@ class Judge:
         if known[at].noise == "pause" or (window.first + at == 0 and BULLET.fullmatch(known[at].text)):
             return None
         start, stop = window.row(at), window.row(len(known))
-        if stop < window.rows.stop:
+        if stop < len(window.findings.activations):
             activations = window.findings.as_of(start, stop)
         else:
             activations = window.findings.activations[start:stop, : len(REPAIRS)]
@@ -98,7 +101,9 @@ class Judge:
         return window.said[: at + self._reach + 1]
 
     def _ruling(self, window: Window, module: str, stretch: Stretch, threshold: float) -> Ruling:
-        rule = next(rule for rule in self._rules[window.may_be_foreign] if rule.fits(stretch))
+        for rule in self._rules[window.may_be_foreign]:
+            if rule.fits(stretch):
+                break
         reasons = [_reason(word, given, stretch) for word, given in zip(stretch.words, stretch.reasons, strict=True)]
         goes = rule.allows(stretch.score, threshold)
         return Ruling(module, window.first + stretch.start, reasons, round(stretch.score, 3), rule.name, goes)

@@ -6,7 +6,7 @@ from itertools import starmap
 
 from screen_modules.correction.pauses import may_be_a_word
 from screen_modules.correction.said import Said
-from screen_modules.lexicon import EVERYDAY, Lexicon
+from screen_modules.lexicon import EVERYDAY, FREQUENCY, POSSIBLE, Lexicon
 
 NEIGHBOURS = 12
 _FOREIGN_ENOUGH = 2
@@ -36,7 +36,7 @@ class Language:
         if not key.replace("'", "").isalpha():
             return 0
         (row,) = self._lexicon.rows([key])
-        if row[self._lexicon.frequency.start] > EVERYDAY:
+        if row[FREQUENCY] > EVERYDAY:
             # Short words, such as "in", "me" and "war", belong to many languages, and longer ones are borrowed.
             return -5 if key in _ONLY_ENGLISH else -3 if len(key) > 3 else -1
-        return 0 if row[self._lexicon.possible].any() else 1 if may_be_a_name else 2
+        return 0 if row[POSSIBLE].any() else 1 if may_be_a_name else 2

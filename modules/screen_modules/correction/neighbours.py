@@ -4,21 +4,26 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from screen_modules.arrays import FLOAT, Columns, Floats, Weights, under
+from screen_modules import features, lexicon
+from screen_modules.arrays import FLOAT, Floats, rows_of
 from screen_modules.categories import CATEGORIES, OUTPUTS, REPAIRS, units, width
-from screen_modules.correction.equality import COMPARED, EQUALITIES, FIRST_CATEGORY_EQUALITY
+from screen_modules.correction.equalities import COMPARED, EQUALITIES, FIRST_CATEGORY_EQUALITY, LEVELS
 from screen_modules.correction.repairs import Findings
-from screen_modules.features import Features
+from screen_modules.messages import Categorized
 from screen_modules.model import NEIGHBOUR_REACH, Model
-from screen_modules.networks.layout import Layout
-from screen_modules.networks.network import Sheet
+from screen_modules.networks.runtime import Runtime
+from screen_modules.networks.tape import Tape
 
-LEVELS = {"word_error": ("basic_syn", "basic_sem"), "phrase_error": ("abstract_syn", "abstract_sem")}
-"""WORD-ERROR? and PHRASE-ERROR?, each with the categories whose equality it reads beside a lexical one."""
 _LEXICAL = {"word_error": EQUALITIES.index("LEX-WORD-EQ?"), "phrase_error": EQUALITIES.index("LEX-START-EQ?")}
 _REPAIR_UNIT = {"word_error": REPAIRS.index("word-repair"), "phrase_error": REPAIRS.index("phrase-repair")}
+
+# The columns of a row on the tape.
+_CATEGORIES = slice(width(CATEGORIES))
+_WORD, _IS_NOISE = _CATEGORIES.stop, _CATEGORIES.stop + 1
+_VERDICTS = {"word_error": slice(-8, -4), "phrase_error": slice(-4, None)}
+"""Each holds the activation, whether the words are the same, and how far back the slip starts and ends."""
+_ROW_WIDTH = _IS_NOISE + 1 + 8
 
 
 class Neighbours(NamedTuple):
@@ -38,83 +43,65 @@ def neighbours(is_noise: Sequence[object], opens_phrase: Sequence[object], at: i
     return Neighbours(words[-2], words[words.index(starts[-1]) - 1], *starts[-2:])
 
 
-class FeedForward:
-    def __init__(self, weights: Weights) -> None:
-        self._hidden, self._output = under("hidden", weights), under("output", weights)
-
-    def __call__(self, *inputs: Floats) -> Floats:
-        """How active "yes" is against "no", from 0 to 1."""
-        hidden = np.tanh(np.column_stack(inputs) @ self._hidden["weight"].T + self._hidden["bias"])
-        no, yes = (hidden @ self._output["weight"].T + self._output["bias"]).T
-        activation: Floats = (1 + np.tanh((yes - no) / 2)) / 2
-        return activation
-
-
 class NeighbourNetworks:
     def __init__(self, model: Model) -> None:
-        self._lexicon, weights, self.columns = model.lexicon, model.network("correction"), Columns()
-        self.features = Features(model.lexicon)
-        self._modules = {name: FeedForward(under(name, weights)) for name in (*COMPARED, *LEVELS)}
-        self._categories = self.columns.add(width(CATEGORIES))
-        self._word, self._is_noise = self.columns.add(1).start, self.columns.add(1).start
-        # Each holds the activation, whether the words are the same, and how far back the slip starts and ends.
-        self._verdicts = {level: self.columns.add(4) for level in LEVELS}
+        self._lexicon, self._modules = model.lexicon, Runtime("paper-correction", model.weights_of("correction"))
 
-    def __call__(self, sheet: Sheet, words: Floats) -> Findings:
-        sheet.copy(words[:, self.features.categories], sheet.new[:, self._categories])
-        sheet.copy(words[:, self._lexicon.identity.start], sheet.new[:, self._word])
-        sheet.copy(words[:, self._lexicon.noise.start], sheet.new[:, self._is_noise])
+    def __call__(self, tapes: Sequence[Tape], messages: Sequence[Categorized]) -> list[Findings]:
+        return list(map(self._findings, tapes, messages))
+
+    def _findings(self, tape: Tape, message: Categorized) -> Findings:
+        words = rows_of(features.feature_rows(self._lexicon, message), self._lexicon.width + features.ADDED_COLUMNS)
+        new = np.zeros((len(words), _ROW_WIDTH), FLOAT)
+        new[:, _CATEGORIES] = words[:, features.CATEGORY_ACTIVATIONS]
+        new[:, _WORD], new[:, _IS_NOISE] = words[:, 0], words[:, lexicon.NOISE]
+        past = rows_of(tape.before(message.path.start, NEIGHBOUR_REACH), _ROW_WIDTH)
+        rows = np.concatenate((past, new))
+        equalities = self._compare(rows, len(past))
+
         # The paper knows no discourse markers, and has no opinion on whether "mm" is a filler.
-        activations = np.zeros((sheet.layout.new.stop, width(OUTPUTS["correction"])), FLOAT)
+        activations = np.zeros((len(rows), width(OUTPUTS["correction"])), FLOAT)
         activations[:, units(OUTPUTS["correction"])["filler"]] = 0.5
-        equalities = sheet.empty(len(words), NEIGHBOUR_REACH, len(EQUALITIES))
-        sheet.do(equalities.fill, 0)
-        sheet.do(self._judge, sheet.rows, sheet.layout, activations, equalities)
-        table, spoken_order = sheet.rows, sheet.layout.ahead[0]
+        activations[:, : len(REPAIRS)] = _activations(rows)
+        after = tape.edited(message.path.edit, rows[len(past) :], NEIGHBOUR_REACH)
+        return Findings(after, activations, lambda start, stop: _activations(rows[start:stop]), equalities)
 
-        def as_of(start: int, stop: int) -> Floats:
-            return self._activations(table[spoken_order[start:stop]])
-
-        return Findings(activations, as_of, equalities.reshape(len(words), NEIGHBOUR_REACH * len(EQUALITIES)))
-
-    def _judge(self, table: Floats, layout: Layout, activations: Floats, equalities: Floats) -> None:
-        for new, all_rows in zip(layout.new_shares, layout.shares, strict=True):
-            rows = table[places := layout.ahead[0, all_rows]]
-            self._compare(rows, len(rows) - (new.stop - new.start), equalities[new])
-            table[places] = rows
-            activations[all_rows, : len(REPAIRS)] = self._activations(rows)
-
-    def are_equal(self, category: str, earlier: Floats, later: Floats) -> NDArray[np.bool]:
-        """What one equality module says of pairs of activations."""
-        return self._modules[category](earlier, later) > 0.5
-
-    def _compare(self, rows: Floats, first_new: int, equalities: Floats) -> None:
-        is_noise, opens = rows[:, self._is_noise].tolist(), (rows[:, self._categories.stop - 1] > 0.5).tolist()
+    def _compare(self, rows: Floats, first_new: int) -> Floats:
+        """Writes the verdicts into the new rows, and returns their equalities."""
+        equalities = np.zeros((len(rows) - first_new, NEIGHBOUR_REACH, len(EQUALITIES)), FLOAT)
+        is_noise, opens = rows[:, _IS_NOISE].tolist(), (rows[:, _CATEGORIES.stop - 1] > 0.5).tolist()
         found = [(at, neighbours(is_noise, opens, at)) for at in range(first_new, len(rows)) if not is_noise[at]]
         pairs = {
             "word_error": [(at, near.word, near.word, at) for at, near in found if near.word is not None],
             "phrase_error": [(at, *near[1:]) for at, near in found if near.phrase_end is not None],
         }
-        for level, compared in LEVELS.items():
-            later, end, start, own_start = np.array(pairs[level], np.intp).reshape(-1, 4).T
-            same = (rows[start, self._word] == rows[own_start, self._word]).astype(np.float32)
-            equal = [self._modules[name](rows[end, COMPARED[name]], rows[later, COMPARED[name]]) for name in compared]
-            verdict = self._modules[level](same, *equal)
-            rows[later, self._verdicts[level]] = np.column_stack((verdict, same, later - start, later - end))
+        for level_number, (level, compared) in enumerate(LEVELS.items()):
+            if not pairs[level]:
+                continue
+            later, end, start, own_start = np.array(pairs[level]).T
+            same = (rows[start, _WORD] == rows[own_start, _WORD]).astype(FLOAT)
+            equal, errors = self._modules(
+                {"earlier": rows[end, _CATEGORIES], "later": rows[later, _CATEGORIES], "same_word": same[:, None]}
+            )
+            verdicts = errors[:, level_number], same, later - start, later - end
+            rows[later, _VERDICTS[level]] = np.column_stack(verdicts)
             equalities[later - first_new, later - start - 1, _LEXICAL[level]] = same
-            for name, activation in zip(compared, equal, strict=True):
-                column = FIRST_CATEGORY_EQUALITY + list(COMPARED).index(name)
-                equalities[later - first_new, later - end - 1, column] = 2 * activation - 1
+            for module in map(list(COMPARED).index, compared):
+                equalities[later - first_new, later - end - 1, FIRST_CATEGORY_EQUALITY + module] = (
+                    2 * equal[:, module] - 1
+                )
+        return equalities
 
-    def _activations(self, rows: Floats) -> Floats:
-        """A phrase is judged anew at each word of the next one, and the verdict at its right end stands."""
-        errors = np.zeros((len(rows), len(REPAIRS)), np.float32)
-        for level, unit in _REPAIR_UNIT.items():
-            for at, (verdict, same, start, end) in enumerate(rows[:, self._verdicts[level]].tolist()):
-                if end:
-                    repeated = same and level == "word_error"
-                    errors[max(at - int(start), 0) : max(at - int(end) + 1, 0), unit - bool(repeated)] = verdict
-        strongest = errors.max(1, keepdims=True)
-        errors *= np.arange(len(REPAIRS)) == errors.argmax(1)[:, None]
-        errors[:, :1] = 1 - strongest
-        return errors
+
+def _activations(rows: Floats) -> Floats:
+    """A phrase is judged anew at each word of the next one, and the verdict at its right end stands."""
+    errors = np.zeros((len(rows), len(REPAIRS)), np.float32)
+    for level, unit in _REPAIR_UNIT.items():
+        for at, (verdict, same, start, end) in enumerate(rows[:, _VERDICTS[level]].tolist()):
+            if end:
+                repeated = same and level == "word_error"
+                errors[max(at - int(start), 0) : max(at - int(end) + 1, 0), unit - bool(repeated)] = verdict
+    strongest = errors.max(1, keepdims=True)
+    errors *= np.arange(len(REPAIRS)) == errors.argmax(1)[:, None]
+    errors[:, :1] = 1 - strongest
+    return errors

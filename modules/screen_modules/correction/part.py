@@ -1,6 +1,7 @@
 """The correction part: marks pauses, fillers, broken words and repairs."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,21 +13,17 @@ from screen_modules.correction.pauses import noise_of
 from screen_modules.correction.protection import Protection
 from screen_modules.correction.repairs import Findings, RepairNetworks
 from screen_modules.correction.said import Said
+from screen_modules.lexicon import Lexicon
 from screen_modules.messages import Categorized, Corrected, Corrections, Ruling
 from screen_modules.model import Model
-from screen_modules.networks.network import Network, Sheet
 from screen_modules.networks.tape import Tape
 from screen_modules.part import Part, common_prefix
-from screen_modules.spelling import spell
+from screen_modules.spelling import Noise, spell
 
 _LOOP = attrgetter("loop")
 _REMEMBERED = loops.HISTORY + loops.LONGEST_PHRASE
-_SURENESS_STEPS = 10
+_SURENESS_STEPS = 10.0
 """Each change of a word's sureness is an event, so it changes in steps."""
-
-
-def repair_networks(model: Model) -> RepairNetworks | NeighbourNetworks:
-    return NeighbourNetworks(model) if model.header.architecture == "paper" else RepairNetworks(model)
 
 
 class CorrectionState(NamedTuple):
@@ -46,41 +43,32 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self._repairs = repair_networks(model)
-        self._network = Network(self._wire, self._repairs.columns, model.reach(self.name))
+        self._networks = NeighbourNetworks(model) if model.header.architecture == "paper" else RepairNetworks(model)
         self._judge = Judge(model)
+        self._spelled = lru_cache(1 << 15)(partial(_spelled, model.lexicon))
         self._protection = Protection(model.controls.protect)
-
-    def _wire(self, sheet: Sheet) -> Findings:
-        return self._repairs(sheet, sheet.words(self._repairs.features.width))
 
     def __call__(
         self, states: Sequence[CorrectionState], messages: Sequence[Categorized]
     ) -> list[tuple[CorrectionState, Corrected]]:
-        tapes, edits, words = [state.tape for state in states], [message.path.edit for message in messages], []
-        for message in messages:
-            words += self._repairs.features.rows(message)
-        tapes, layout, findings = self._network(tapes, edits, b"".join(words))
-
+        found = self._networks([state.tape for state in states], messages)
         answers = []
-        for state, message, tape, new, rows in zip(
-            states, messages, tapes, layout.new_shares, layout.shares, strict=True
-        ):
-            after, corrections = self._decide(state, tape, message, findings, rows)
+        for state, message, findings in zip(states, messages, found, strict=True):
+            after, corrections = self._decide(state, message, findings)
             corrected = Corrected(
                 path=message.path,
                 categories=message.categories,
                 corrections=corrections,
-                equalities=findings.equalities[new].tobytes(),
+                equalities=findings.equalities.tobytes(),
             )
             answers.append((after, corrected))
         return answers
 
     def _decide(
-        self, state: CorrectionState, tape: Tape, message: Categorized, findings: Findings, rows: slice
+        self, state: CorrectionState, message: Categorized, findings: Findings
     ) -> tuple[CorrectionState, Corrections]:
         """Decides anew on the last words, as far back as the networks reach."""
-        activations = findings.activations[rows]
+        tape, activations = findings.tape, findings.activations
         first, english = state.first, message.path.english
         unchanged = message.path.start - first
         said, marks = state.said[:unchanged], state.marks[:unchanged]
@@ -92,7 +80,7 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
         if english is False:
             rulings, errors, sureness = [], [None] * len(said), [1.0] * len(activations)
         else:
-            rulings = self._judge(Window(said, meant, first, findings, rows, may_be_foreign=english is None), settled)
+            rulings = self._judge(Window(said, meant, first, findings, may_be_foreign=english is None), settled)
             errors, sureness = _carried_out([*settled, *rulings], first + start, meant[start:])
             errors = state.errors[:start] + errors
             if any(map(_LOOP, said[max(start - 1, 0) :])):
@@ -103,7 +91,7 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
             start=first + changed,
             errors=errors[changed:],
             activations=activations[changed - start :, : len(REPAIRS)].tobytes(),
-            sureness=[round(sure * _SURENESS_STEPS) / _SURENESS_STEPS for sure in sureness],
+            sureness=[(sure * _SURENESS_STEPS + 0.5) // 1 / _SURENESS_STEPS for sure in sureness],
             rulings=[ruling for ruling in rulings if ruling not in state.rulings],
         )
         old = max(tape.first - _REMEMBERED - first, 0)
@@ -115,10 +103,10 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
         found, mark = message.categories, marks[-1] if marks else 0
         categories = found.basic_syn, found.basic_sem, found.abstract_syn, found.abstract_sem, found.phrase_start
         for text, syn, sem, group, role, opens_phrase in zip(message.path.words, *categories, strict=True):
-            key = spell(text).key
+            key, noise = self._spelled(text)
             mark = loops.quick_mark(mark, key)
             loop = loops.loop_at(said, key) if mark in marks[-loops.LONGEST_PHRASE :] else None
-            said.append(Said(key, text, syn, sem, group, role, opens_phrase, noise_of(text, self.model.lexicon), loop))
+            said.append(Said(key, text, syn, sem, group, role, opens_phrase, noise, loop))
             marks.append(mark)
 
     def _mark_loops(self, said: list[Said], errors: list[Reason | None], start: int, sureness: list[float]) -> None:
@@ -129,6 +117,10 @@ class CorrectionPart(Part[CorrectionState, Categorized, Corrected]):
                 errors[at] = None
             if errors[at] != before[at]:
                 sureness[at - start] = 1.0
+
+
+def _spelled(lexicon: Lexicon, text: str) -> tuple[str, Noise | None]:
+    return spell(text).key, noise_of(text, lexicon)
 
 
 def _carried_out(rulings: list[Ruling], position: int, meant: list[float]) -> tuple[list[Reason | None], list[float]]:

@@ -45,9 +45,9 @@ def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
         return any(protection.covers(stretch.said, at) for at in range(stretch.start, stretch.stop))
 
     def is_foreign(stretch: Stretch) -> bool:
-        return may_be_foreign and language.is_foreign(stretch.said, stretch.start)
+        return language.is_foreign(stretch.said, stretch.start)
 
-    return [
+    table = [
         Rule("protected", is_protected, _NEVER),
         Rule("abbreviation or name", _has_telling_capitals, _NEVER),
         Rule("another language", is_foreign, _NEVER),
@@ -78,15 +78,20 @@ def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
         Rule("announced restart", lambda stretch: bool(stretch.term), 4),
         Rule("list or contrast", lambda stretch: True, 5),
     ]
+    applies = {"protected": bool(model.controls.protect), "another language": may_be_foreign}
+    return [rule for rule in table if applies.get(rule.name, True)]
 
 
 def _has_telling_capitals(stretch: Stretch) -> bool:
     """The networks do not see capitals, so they take "UM" for a filler, and "PR" for an editing term."""
     said = stretch.said
     # A filler just after a slip is what made them doubt the slip.
-    places = range(stretch.start, min(stretch.stop + bool(stretch.slip), len(said)))
-    terms = [word for word in stretch.term if len(word.key) > 1 and word.text.isupper()]
-    return any((said[at].noise == "filler" or said[at] in terms) and _stands_out(said, at) for at in places)
+    for at in range(stretch.start, min(stretch.stop + bool(stretch.slip), len(said))):
+        word = said[at]
+        is_a_term_in_capitals = word.text.isupper() and len(word.key) > 1 and word in stretch.term
+        if (word.noise == "filler" or is_a_term_in_capitals) and _stands_out(said, at):
+            return True
+    return False
 
 
 def _stands_out(said: Sequence[Said], at: int) -> bool:

@@ -52,25 +52,16 @@ class Stretch:
     doubt_after: float = 0
     """Of the words next to it."""
 
-    @property
-    def stop(self) -> int:
-        return self.start + len(self.reasons)
-
-    @property
-    def words(self) -> Sequence[Said]:
-        return self.said[self.start : self.stop]
-
-    @cached_property
-    def slip(self) -> list[Said]:
-        return [word for word, reason in self._spoken if reason != "editing-term"]
-
-    @cached_property
-    def term(self) -> list[Said]:
-        return [word for word, reason in self._spoken if reason == "editing-term"]
-
-    @cached_property
-    def following(self) -> list[Said]:
-        return [word for word in self.said[self.stop :] if not word.noise]
+    def __post_init__(self) -> None:
+        self.stop = self.start + len(self.reasons)
+        self.words = self.said[self.start : self.stop]
+        self.slip: list[Said] = []
+        self.term: list[Said] = []
+        for word, reason in zip(self.words, self.reasons, strict=True):
+            if not word.noise:
+                (self.term if reason == "editing-term" else self.slip).append(word)
+        self.following = [word for word in self.said[self.stop :] if not word.noise]
+        self.is_said_again = {word.key for word in self.following[: len(self.slip)]} >= {word.key for word in self.slip}
 
     @cached_property
     def replacement(self) -> list[Said]:
@@ -84,11 +75,6 @@ class Stretch:
         """The slip's content words and negations that are not said again, even in full after being broken off."""
         again = [word.key for word in self.replacement]
         return [word for word in self.slip if has_content(word) and not any(key.startswith(word.key) for key in again)]
-
-    @cached_property
-    def is_said_again(self) -> bool:
-        again = {word.key for word in self.following[: len(self.slip)]}
-        return again.issuperset(word.key for word in self.slip)
 
     @property
     def starts_alike(self) -> bool:
@@ -105,10 +91,6 @@ class Stretch:
         """The last word before it that is no pause or filler."""
         before = (self.said[at] for at in range(self.start - 1, -1, -1))
         return next((word for word in before if word.noise not in ("pause", "filler")), None)
-
-    @cached_property
-    def _spoken(self) -> list[tuple[Said, Reason]]:
-        return [(word, reason) for word, reason in zip(self.words, self.reasons, strict=True) if not word.noise]
 
 
 def stretch_at(said: Sequence[Said], start: int, verdicts: Verdicts, threshold: float) -> Stretch | None:

@@ -1,1 +1,1 @@
-"""Recurrent networks in NumPy that advance many streams at once, and can go back."""
+"""Runs the exported networks on many streams at once, and lets them go back."""

@@ -9,7 +9,14 @@ A tape does not grow with its stream. Each edit names the position before which 
 rows that lie further back than the network can look are dropped.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from screen_modules.arrays import Floats
+
+Edit = tuple[int, int | None]
+"""The position of the first new word, from which the old words are forgotten; and the position before which no later
+edit starts, or None if there will be no later edit."""
 
 
 class Tape(NamedTuple):
@@ -26,7 +33,14 @@ class Tape(NamedTuple):
         stop = position - self.first
         return self.rows[stop - count if stop > count else 0 : stop]
 
+    def edited(self, edit: Edit, new: Sequence[bytes] | Floats, reach: int) -> "Tape":
+        """With these new rows, and without those that no later edit can need."""
+        start, settled = edit
+        if settled is None:
+            return EMPTY
+        first = max(settled - reach, self.first)
+        kept = self.rows[first - self.first : start - self.first]
+        return Tape(first, kept + tuple(map(bytes, new[first - start :] if first > start else new)))
 
-Edit = tuple[int, int, int | None]
-"""Go back to this position in a stream, and add so many words. No later edit starts before the third number, which is
-None if there will be no later edit."""
+
+EMPTY = Tape()

@@ -1,15 +1,20 @@
 """The speech interface: passes on the best sequence of words, with how plausible each word is where it stands."""
 
+import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from screen_modules.arrays import rows_of
+from screen_modules.features import SPEECH_FEATURES
 from screen_modules.messages import UNHEARD, Hypotheses, Path, Rival, Sequenced
 from screen_modules.model import Model
 from screen_modules.networks.tape import Tape
 from screen_modules.part import Part
 from screen_modules.speech import sequence
 from screen_modules.speech.plausibility import EXPECTED_CATEGORIES, Plausibility
-from screen_modules.speech.search import OpenPath, Scores, Search
+from screen_modules.speech.search import OpenPath, Search
+
+_PAUSE_ALONE = struct.Struct(f"f{4 * (SPEECH_FEATURES - 1)}x")
 
 
 class SpeechState(NamedTuple):
@@ -28,6 +33,10 @@ class _Choice(NamedTuple):
     rivals: list[Rival] | None = None
 
 
+_Judged = tuple[Tape, bytes, bytes]
+"""The predictors' new tape, and a path's plausibility and predictions."""
+
+
 class SpeechInterface(Part[SpeechState, Hypotheses, Sequenced]):
     name = "speech"
     receives, sends, initial = Hypotheses, Sequenced, SpeechState()
@@ -40,33 +49,18 @@ class SpeechInterface(Part[SpeechState, Hypotheses, Sequenced]):
     def __call__(
         self, states: Sequence[SpeechState], messages: Sequence[Hypotheses]
     ) -> list[tuple[SpeechState, Sequenced]]:
-        choices, tapes, edits, previous, texts, pauses = [], [], [], [], [], []
-        for state, message in zip(states, messages, strict=True):
-            choices.append(choice := self._choose(state, message))
-            tapes.append(state.tape)
-            edits.append((choice.start, len(choice.heard) - 1, None if message.end else choice.after.fixed))
-            said = [text for text, _ in choice.heard]
-            previous += said[:-1]
-            texts += said[1:]
-            pauses += sequence.pauses(choice.heard)
-        tapes, layout, expected = self._plausibility.expect(tapes, edits, previous)
-        plausibility = self._plausibility.judge(expected, self.model.lexicon.rows(texts))
-        plausibility[:, 0] = pauses
+        choices = list(map(self._choose, states, messages))
+        if self.observed or self.model.reads_plausibility:
+            judged = self._judge(states, messages, choices)
+        else:
+            judged = list(map(_unjudged, states, choices))
 
         answers = []
-        for message, (after, start, heard, open_paths, rivals), tape, rows in zip(
-            messages, choices, tapes, layout.new_shares, strict=True
-        ):
-            path = Path(
-                start=start,
-                words=texts[rows],
-                acoustics=[acoustics for _, acoustics in heard[1:]] if message.acoustics or message.arcs else None,
-                plausibility=plausibility[rows].tobytes(),
-                predictions=expected[rows, EXPECTED_CATEGORIES].tobytes(),
-                fixed=after.fixed,
-                end=message.end,
-                english=message.english,
-            )
+        for message, choice, (tape, plausibility, predictions) in zip(messages, choices, judged, strict=True):
+            after, start, heard, open_paths, rivals = choice
+            words = [text for text, _ in heard[1:]]
+            acoustics = [acoustics for _, acoustics in heard[1:]] if message.acoustics or message.arcs else None
+            path = Path(start, words, acoustics, plausibility, predictions, after.fixed, message.end, message.english)
             answers.append((SpeechState(after, tape, open_paths), Sequenced(path=path, rivals=rivals)))
         return answers
 
@@ -75,7 +69,28 @@ class SpeechInterface(Part[SpeechState, Hypotheses, Sequenced]):
         if not message.arcs:
             heard = tuple(zip(message.words, message.acoustics or [UNHEARD] * len(message.words), strict=True))
             return _Choice(*sequence.extend(before, heard, 0 if message.draft else len(heard)))
-        last_fixed = Tape(max(before.fixed - 1, 0), state.tape.before(before.fixed, 1))
-        start = OpenPath(message.arcs[0].source, Scores(), (), before.heard[0][0], last_fixed)
-        found = self._search(state.open_paths or (start,), message)
+        open_paths = state.open_paths or (self._search.start(message.arcs[0].source, before.context),)
+        found = self._search(open_paths, message)
         return _Choice(*sequence.extend(before, found.words, found.fixed), found.open_paths, found.rivals)
+
+    def _judge(
+        self, states: Sequence[SpeechState], messages: Sequence[Hypotheses], choices: list[_Choice]
+    ) -> list[_Judged]:
+        lexicon = self.model.lexicon
+        rows = [[lexicon.row(text) for text, _ in choice.heard] for choice in choices]
+        edits = [
+            (choice.start, None if message.end else choice.after.fixed)
+            for choice, message in zip(choices, messages, strict=True)
+        ]
+        runs = self._plausibility.predictors([state.tape for state in states], edits, [own[:-1] for own in rows])
+        judged = []
+        for choice, own, (tape, (of_batch,), new, _) in zip(choices, rows, runs, strict=True):
+            expected = of_batch[new]
+            plausibility = self._plausibility.judge(expected, rows_of(own[1:], lexicon.width))
+            plausibility[:, 0] = sequence.pauses(choice.heard)
+            judged.append((tape, plausibility.tobytes(), expected[:, EXPECTED_CATEGORIES].tobytes()))
+        return judged
+
+
+def _unjudged(state: SpeechState, choice: _Choice) -> _Judged:
+    return state.tape, b"".join(map(_PAUSE_ALONE.pack, sequence.pauses(choice.heard))), b""

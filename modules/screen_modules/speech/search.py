@@ -21,6 +21,7 @@ from typing import NamedTuple
 import numpy as np
 
 from screen_modules.arrays import Floats
+from screen_modules.lexicon import FREQUENCY
 from screen_modules.messages import LONGEST_DRAFT, Arc, Hypotheses, Rival
 from screen_modules.model import Model
 from screen_modules.networks.tape import Tape
@@ -103,6 +104,13 @@ class Search:
     def __init__(self, model: Model, plausibility: Plausibility) -> None:
         self._lexicon, self._plausibility = model.lexicon, plausibility
 
+    def start(self, node: int, context: tuple[str, ...]) -> OpenPath:
+        """The path with which a lattice opens, after these fixed words."""
+        *read, previous = context
+        rows = list(map(self._lexicon.row, read))
+        ((tape, _, _, _),) = self._plausibility.predictors([Tape()], [(0, len(rows))], [rows])
+        return OpenPath(node, Scores(), (), previous, tape)
+
     def __call__(self, open_paths: tuple[OpenPath, ...], message: Hypotheses) -> Found:
         weighting = WEIGHTINGS[message.language_scored]
         nodes: dict[int, dict[tuple[str, ...], _Path]] = {}
@@ -153,17 +161,18 @@ class Search:
         pairs = [(context, word) for context in contexts for word in words if word not in context.next]
         if not pairs:
             return
-        if new := [context for context in contexts if context.after is None]:
-            ends = [context.tape.first + len(context.tape.rows) for context in new]
-            edits = [(end, 1, end + 1) for end in ends]
-            tapes, _, expected = self._plausibility.expect(
-                [one.tape for one in new], edits, [one.previous for one in new]
-            )
-            for context, tape, row in zip(new, tapes, expected.copy(), strict=True):
-                context.after, context.expected = tape, row
+        unread = [context for context in contexts if context.after is None]
+        ends = [context.tape.first + len(context.tape.rows) for context in unread]
+        runs = self._plausibility.predictors(
+            [context.tape for context in unread],
+            [(end, end + 1) for end in ends],
+            [[self._lexicon.row(context.previous)] for context in unread],
+        )
+        for context, (tape, (expected,), new, _) in zip(unread, runs, strict=True):
+            context.after, context.expected = tape, expected[new][0].copy()
         rows = self._lexicon.rows([word for _, word in pairs])
         judged = self._plausibility.judge(np.array([context.expected for context, _ in pairs]), rows)
-        frequencies = rows[:, self._lexicon.frequency.start].tolist()
+        frequencies = rows[:, FREQUENCY].tolist()
         for (context, word), (_, syntactic, semantic, lexical), frequency in zip(
             pairs, judged.tolist(), frequencies, strict=True
         ):

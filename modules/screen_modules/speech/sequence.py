@@ -8,6 +8,7 @@ from screen_modules.spelling import spell
 
 PAUSE_TOKEN_SECONDS = 0.5
 _LONGEST_SILENCE = 3600.0
+_CONTEXT_WORDS = 12
 
 Heard = tuple[str, Acoustics]
 
@@ -16,6 +17,8 @@ class Sequence(NamedTuple):
     fixed: int = 0
     heard: tuple[Heard, ...] = (("", UNHEARD),)
     """The last fixed word, and then the draft."""
+    context: tuple[str, ...] = ("",)
+    """The last fixed words, from which a search through alternatives goes on. An empty one opens the turn."""
 
 
 def extend(sequence: Sequence, words: tuple[Heard, ...], fixing: int) -> tuple[Sequence, int, tuple[Heard, ...]]:
@@ -27,7 +30,8 @@ def extend(sequence: Sequence, words: tuple[Heard, ...], fixing: int) -> tuple[S
     same, shared = 1, min(len(heard), len(sequence.heard))
     while same < shared and heard[same] == sequence.heard[same]:
         same += 1
-    return Sequence(sequence.fixed + fixing, heard[fixing:]), sequence.fixed + same - 1, heard[same - 1 :]
+    context = (*sequence.context, *[text for text, _ in words[:fixing][-_CONTEXT_WORDS:]])[-_CONTEXT_WORDS:]
+    return Sequence(sequence.fixed + fixing, heard[fixing:], context), sequence.fixed + same - 1, heard[same - 1 :]
 
 
 def pauses(heard: tuple[Heard, ...]) -> list[float]:

@@ -1,71 +1,72 @@
-"""The general plausibility network: hidden layers, each with any number of context layers."""
+"""Runs the plausibility network on significance vectors."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 
-from screen_modules.arrays import FLOAT, Columns, Floats, rows_of, under
-from screen_modules.networks.layers import Linear
-from screen_modules.networks.network import Network, Sheet
-from screen_modules.networks.recurrent import Elman, Fading
-from screen_modules.networks.tape import Edit, Tape
+from screen_modules.arrays import FLOAT, Floats, Indices, under
+from screen_modules.networks.runtime import Runtime
 from screen_modules.topic.model import TopicModel
 from screen_modules.topic.significance import Significance
 
 PLAUSIBLE = 0.5
 LEAST_CONFIDENCE = 0.3
 """A word of which the recognizer is less sure counts as unknown."""
+MOST_LAYERS = 8
 
 
 class PlausibilityNetwork:
+    """Its row for a word holds its state, and then each class's plausibility."""
+
     def __init__(self, model: TopicModel) -> None:
         self.classes = model.header.classes
-        self._significance, columns = Significance(model), Columns()
-        weights = {name: array.astype(FLOAT) for name, array in under("network", model.arrays).items()}
-        self._remembered = columns.add(1 + len(self.classes))
-        """A word's entry, for the next word to pair with, and the plausibilities after it."""
-        self._fading = Fading(weights["fading"], columns) if "fading" in weights else None
-        depth = sum(name.endswith(".weight_ih_l0") for name in weights)
-        self._hidden = [Elman(under(f"hidden.{layer}", weights), columns) for layer in range(depth)]
-        self._output = Linear(under("output", weights))
-        self._network, self._blank = Network(self._wire, columns), columns.blank
+        self.significance = Significance(model)
+        # Files of the first release have a second bias that is always zero, and no `fading` where nothing is summed.
+        stored = {name: array for name, array in under("network", model.arrays).items() if "bias_hh" not in name}
+        self._weights = {"fading": np.zeros(0, FLOAT)} | {name: array.astype(FLOAT) for name, array in stored.items()}
+        contexts = [array.shape[1] for name, array in stored.items() if name.endswith("weight_hh_l0")]
+        self._state_width = len(self._weights["fading"]) + sum(contexts)
+        self.row_width = self._state_width + len(self.classes)
+        sizes = {
+            f"{name}:{axis}": size for name, array in self._weights.items() for axis, size in enumerate(array.shape)
+        }
+        sizes |= {"state width": self._state_width, "vector width": self.significance.width}
+        self._runtime = Runtime(f"topic-{len(contexts)}", {}, sizes)
 
-    def _wire(self, sheet: Sheet) -> Floats:
-        remembered = sheet.new[:, self._remembered]
-        sheet.copy(sheet.words(1), remembered[:, :1])
-        vectors = sheet.words(self._significance.width)
-        sums = [self._fading(sheet, vectors)] if self._fading else []
-        below = [vectors, *sums]
-        for layer in self._hidden:
-            below = [layer(sheet, *below)]
-        scores = self._output(sheet, *below, *sums)
-        # Each class has its own logistic unit, so that none or several can be plausible.
-        sheet.do(lambda: np.add(0.5, 0.5 * np.tanh(0.5 * scores), remembered[:, 1:]))
-        return remembered[:, 1:]
+    def rows(self, vectors: Floats, counts: Sequence[int], before: Floats | None = None) -> Floats:
+        """A row for each of the vectors, which hold so many words of one stream after the other.
 
-    def __call__(
-        self, tapes: Sequence[Tape], edits: Sequence[Edit], words: Sequence[str]
-    ) -> tuple[list[Tape], Floats, Floats]:
-        """The new tapes, each stream's plausibilities before its new words, and those after each word.
-
-        `words` are as `words_of` gives them, and empty where they were not heard.
+        `before` has the row that each stream goes on from.
         """
-        starts, counts, _ = zip(*edits, strict=True)
-        last = [tape.before(start, 1)[0] if start else self._blank for tape, start in zip(tapes, starts, strict=True)]
-        before = rows_of(last, len(self._blank) // FLOAT.itemsize)[:, self._remembered]
-        entries, firsts = self._significance.entries(words), np.cumsum((0, *counts[:-1]))
-        previous = np.concatenate(((0,), entries))
-        # A stream with no new words shares its place with the next one, whose value is written last.
-        previous[firsts] = before[:, 0]
-        vectors = self._significance.vectors(words, entries, previous[:-1])
-        after, _, plausibilities = self._network(tapes, edits, entries.astype(FLOAT).tobytes(), vectors.tobytes())
-        return after, before[:, 1:], plausibilities.copy()
+        states = np.zeros((len(counts), self._state_width), FLOAT) if before is None else before[:, : self._state_width]
+        if len(counts) == 1 and counts[0]:
+            return self._run(vectors[:, None], states)[:, 0]
+        lengths = np.array(counts)
+        starts, rows = lengths.cumsum() - lengths, np.empty((len(vectors), self.row_width), FLOAT)
+        for group in _of_like_length(lengths):
+            steps = np.arange(lengths[group].max())[:, None]
+            places, is_word = starts[group] + steps, steps < lengths[group]
+            # What pads a stream comes after its last word, and so has no effect.
+            rows[places[is_word]] = self._run(vectors.take(places, 0, mode="clip"), states[group])[is_word]
+        return rows
+
+    def plausibilities(self, rows: Floats) -> Floats:
+        return rows[..., self._state_width :]
 
     def traces(self, phrases: Sequence[Sequence[str]]) -> Floats:
         """The plausibilities after every word of whole phrases."""
-        edits = [(0, len(phrase), None) for phrase in phrases]
-        return self([Tape()] * len(phrases), edits, list(chain.from_iterable(phrases)))[2]
+        return self.plausibilities(self.rows(self.significance.of_phrases(phrases), list(map(len, phrases))))
+
+    def _run(self, vectors: Floats, states: Floats) -> Floats:
+        """The vectors' first axes are words and streams."""
+        rows: Floats = self._runtime({"words": vectors, "first_state": states, **self._weights})[0]
+        return rows
+
+
+def _of_like_length(lengths: Indices) -> list[Indices]:
+    """Groups of the streams that have words. In each, the longest is at most half as long again as the shortest."""
+    classes = np.log(lengths.clip(1)) // np.log(1.5)
+    return [np.flatnonzero((classes == one) & (lengths > 0)) for one in set(classes[lengths > 0].tolist())]
 
 
 def heard(word: str, confidence: float | None, least: float = LEAST_CONFIDENCE) -> str:

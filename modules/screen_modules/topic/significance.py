@@ -2,8 +2,8 @@
 
 import string
 import unicodedata
-from collections.abc import Sequence
-from itertools import repeat
+from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ PIECE_LENGTHS = range(3, 7)
 _LONGEST_WORD = 40
 _PUNCTUATION = string.punctuation.replace("+", "").replace("#", "") + "“”„‘’«»–—…¿¡"
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_UNMIXER = np.uint64(pow(int(_MIXER), -1, 1 << 64))
 
 Keys = NDArray[np.uint64]
 
@@ -51,44 +52,44 @@ def pair_keys(before: Indices, entries: Indices) -> Keys:
     return ((before << 32 | entries) * (before * entries > 0)).astype(np.uint64) * _MIXER
 
 
-class Index:
+def rows_in(table: Keys, keys: Keys) -> Indices:
     """Finds hashes in a sorted table that starts with 0, whose row is that of every hash that it lacks."""
-
-    def __init__(self, table: Keys) -> None:
-        # Hashes spread evenly, so their first bits all but tell their rows, much faster than bisecting does.
-        bits = len(table).bit_length() + 1
-        self._table, self._shift = np.append(table, ~np.uint64(0)), np.uint64(64 - bits)
-        self._first_rows = table.searchsorted(np.arange(1 << bits, dtype=np.uint64) << self._shift).astype(np.int32)
-
-    def rows(self, keys: Keys) -> Indices:
-        rows = self._first_rows.take((keys >> self._shift).view(np.int64)).astype(np.intp)
-        short = np.flatnonzero(self._table.take(rows) < keys)
-        while len(short):
-            rows[short] += 1
-            short = short[self._table.take(rows[short]) < keys[short]]
-        rows *= (self._table.take(rows) == keys) & (rows < len(self._table) - 1)
-        return rows
+    rows = table.searchsorted(keys)
+    rows *= table.take(rows, mode="clip") == keys
+    return rows
 
 
 class Significance:
     def __init__(self, model: TopicModel) -> None:
         arrays: dict[str, NDArray[Any]] = model.arrays
         self._entries = {word: entry for entry, word in enumerate(model.words)}
-        self._piece_index, self._pieces = Index(arrays["pieces.keys"]), arrays["pieces.vectors"].astype(np.float32)
-        self._pair_index, self._pairs = Index(arrays["pairs.keys"]), arrays["pairs.vectors"].astype(np.float32)
+        self._piece_keys, self._pieces = arrays["pieces.keys"], arrays["pieces.vectors"].astype(np.float32)
+        self._pairs = arrays["pairs.vectors"].astype(np.float32)
+        self._pair_rows = {pair: row for row, pair in enumerate((arrays["pairs.keys"] * _UNMIXER).tolist())}
         self._words = np.concatenate((arrays["words.vectors"], self._of_pieces(model.words)), 1, dtype=np.float32)
         self.width = self._words.shape[1] + self._pairs.shape[1]
 
-    def entries(self, words: Sequence[str]) -> Indices:
-        return np.fromiter(map(self._entries.get, words, repeat(0)), np.intp, len(words))
+    def of_phrases(self, phrases: Sequence[Sequence[str]], previous: Iterable[str] = ()) -> Floats:
+        """The vectors of all their words. `previous` has the word before each phrase, if there are any.
 
-    def vectors(self, words: Sequence[str], entries: Indices, before: Indices) -> Floats:
-        """The empty word, which stands for one that was not heard, is all zeros. A new word has its pieces."""
-        pairs = self._pairs.take(self._pair_index.rows(pair_keys(before, entries)), 0)
-        vectors = np.concatenate((self._words.take(entries, 0), pairs), 1)
-        if new := [at for at in np.flatnonzero(entries == 0).tolist() if words[at]]:
+        The empty word, which stands for one that was not heard, is all zeros. A new word has its pieces.
+        """
+        entries: list[int] = []
+        pairs: list[int] = []
+        new: dict[int, str] = {}
+        for phrase, word_before in zip(phrases, chain(previous, repeat("")), strict=False):
+            before = self._entries.get(word_before, 0)
+            for word in phrase:
+                entry = self._entries.get(word, 0)
+                if word and not entry:
+                    new[len(entries)] = word
+                entries.append(entry)
+                pairs.append(self._pair_rows.get(before << 32 | entry, 0))
+                before = entry
+        vectors = np.concatenate((self._words.take(entries, 0), self._pairs.take(pairs, 0)), 1)
+        if new:
             start = self._words.shape[1] - self._pieces.shape[1]
-            vectors[new, start : self._words.shape[1]] = self._of_pieces([words[at] for at in new])
+            vectors[list(new), start : self._words.shape[1]] = self._of_pieces(list(new.values()))
         return vectors
 
     def _of_pieces(self, words: Sequence[str]) -> Floats:
@@ -98,6 +99,6 @@ class Significance:
         vectors = np.zeros((len(words), self._pieces.shape[1]), np.float32)
         if len(keys) and vectors.size:
             starts = (np.cumsum(counts) - counts)[counts > 0]
-            vectors[counts > 0] = np.add.reduceat(self._pieces.take(self._piece_index.rows(keys), 0), starts)
+            vectors[counts > 0] = np.add.reduceat(self._pieces.take(rows_in(self._piece_keys, keys), 0), starts)
         vectors /= np.sqrt(np.maximum(counts, 1))[:, None]
         return vectors
