@@ -28,6 +28,7 @@ x-worker: &worker
     SCREEN_MODEL: ${SCREEN_MODEL:-default}
     # These are passed on if they are set.
     SCREEN_TOPICS:
+    SCREEN_DOMAIN:
     SCREEN_PROTECT_FILE:
     SCREEN_LEXICON:
     SCREEN_DROP_MARKERS:
@@ -67,6 +68,7 @@ services:
     environment:
       SCREEN_KEYS: /keys
       SCREEN_TOPICS:
+      SCREEN_DOMAIN:
     volumes: ["broker-keys:/keys:ro"]
     ports: ["127.0.0.1:${SCREEN_PORT:-5570}:5570", "127.0.0.1:${SCREEN_METRICS_PORT:-5572}:5572"]
     healthcheck: { <<: *health, test: [CMD, screen-slu, status, --check, broker] }
@@ -102,6 +104,13 @@ services:
     profiles: [topic]
     command: worker topic --wait
     healthcheck: { <<: *health, test: [CMD, screen-slu, status, --check, topic] }
+
+  # SCREEN_DOMAIN=railway docker compose --profile domain up
+  domain:
+    <<: *worker
+    profiles: [domain]
+    command: worker domain --wait
+    healthcheck: { <<: *health, test: [CMD, screen-slu, status, --check, domain] }
 
   # Its log has the addresses of the page and of the WebSocket, each with its token.
   view:

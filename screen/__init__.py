@@ -14,9 +14,12 @@ if TYPE_CHECKING:
     from screen.graph.client import connect as connect
     from screen.graph.streams import AsyncSession as AsyncSession
     from screen.graph.streams import AsyncStream as AsyncStream
+    from screen.records import DomainEvent as DomainEvent
+    from screen.records import Entity as Entity
     from screen.records import Event as Event
     from screen.records import Frame as Frame
     from screen.records import FrameEvent as FrameEvent
+    from screen.records import Intent as Intent
     from screen.records import Phrase as Phrase
     from screen.records import Slot as Slot
     from screen.records import Topic as Topic
@@ -41,7 +44,8 @@ _NAMES = {
     "screen.topics.filters": "Filter",
     "screen.graph.client": "Client connect",
     "screen.graph.streams": "AsyncSession AsyncStream",
-    "screen.records": "Event Frame FrameEvent Phrase Slot Topic TopicEvent Utterance UtteranceEvent Word WordEvent",
+    "screen.records": "DomainEvent Entity Event Frame FrameEvent Intent Phrase Slot Topic TopicEvent "
+    "Utterance UtteranceEvent Word WordEvent",
     "screen_broker.errors": "GraphError StreamError UnavailableError",
     "screen_modules.graph": "GRAPH",
     "screen_modules.archive": "ModelError",

@@ -1,21 +1,24 @@
 """The library's calls on texts, files, streams and sessions, in this process."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from functools import cache, partial
-from itertools import count
 from os import PathLike
 
 from screen.cleaning import CleaningPipeline
+from screen.input.briefed import Briefed
+from screen.input.dialogue import Dialogue
 from screen.input.dictation import END, Dictation, Spoken, pushed, updated
 from screen.input.live import LiveInput
 from screen.input.readers import reading
-from screen.input.results import Result
+from screen.input.results import Result, situation_of
 from screen.input.turns import DEFAULT_STREAM, Turn, of_texts
-from screen.model_files import ModelSource, TopicSource, set_up
+from screen.model_files import DomainSource, ModelSource, TopicSource, set_up
+from screen.output import forms
 from screen.output.transcript import Transcript
 from screen.pipeline import Pipeline
 from screen.records import Event, Utterance
-from screen_modules.graph import GRAPH, Graph, with_topics
+from screen_modules.graph import GRAPH, Graph, with_optional_parts
 from screen_modules.model import Model
 
 
@@ -33,18 +36,20 @@ class Analyzer:
         drop_markers: bool = False,
         threshold: float | None = None,
         topics: TopicSource | None = None,
+        domain: DomainSource | None = None,
     ) -> None:
         """Words in `protect` never go, those in `fillers` always do, and `lexicon` gives new words their categories."""
         self.model = set_up(
             model,
             topics,
+            domain,
             protect=protect,
             lexicon=lexicon,
             fillers=fillers,
             drop_markers=drop_markers,
             threshold=threshold,
         )
-        self._graph = with_topics(graph) if topics else graph
+        self._graph = with_optional_parts(graph, topics, domain)
         self.pipeline = Pipeline(self.model, self._graph)
         self.cleaning = CleaningPipeline(self.model) if self._graph == GRAPH else self.pipeline
         """Gives the same cleaned text, but perhaps no words and frames."""
@@ -52,15 +57,18 @@ class Analyzer:
     def __reduce__(self) -> tuple[type["Analyzer"], tuple[Model, Graph]]:
         return Analyzer, (self.model, self._graph)
 
-    def analyze(self, text: str, *, language: str | None = None) -> Utterance:
-        return next(self.pipe([text], language=language))
+    def analyze(
+        self, text: str, *, language: str | None = None, asked: Sequence[str] = (), now: datetime | str | None = None
+    ) -> Utterance:
+        """`asked` and `now` are as for `Stream.ask`."""
+        return next(self.pipeline.utterances([Turn.of_text(text, language, situation_of(asked, now))]))
 
     def clean(self, text: str, *, language: str | None = None) -> str:
         return next(self.cleaning.utterances([Turn.of_text(text, language)])).clean
 
     def pipe(self, texts: Iterable[str], *, language: str | None = None) -> Iterator[Utterance]:
         """One utterance for each text, in order. The texts are read ahead and analysed in batches."""
-        return self.utterances(of_texts(texts, language))
+        return self.pipeline.utterances(of_texts(texts, language))
 
     def read(
         self,
@@ -76,23 +84,25 @@ class Analyzer:
     def stream(
         self, name: str = DEFAULT_STREAM, *, speaker: str | None = None, language: str | None = None
     ) -> "Stream":
-        return Stream(self.pipeline, Turn([], stream=name, speaker=speaker).in_language(language), count())
+        return Stream(self.pipeline, Turn([], stream=name, speaker=speaker).in_language(language), Dialogue())
 
     def session(self, format: str | None = None, *, language: str | None = None) -> "Session":
         return Session(LiveInput(partial(Stream, self.pipeline), format, language))
 
     def utterances(self, turns: Iterable[Turn]) -> Iterator[Utterance]:
-        return self.pipeline.utterances(turns)
+        """Of a conversation, in which each speaker fills one form."""
+        return forms.in_order(self.pipeline.utterances(turns))
 
 
-class Stream:
+class Stream(Briefed):
     """One speaker's words as they come. Each call returns the events that it causes."""
 
-    def __init__(self, pipeline: Pipeline, who: Turn, ids: Iterator[int]) -> None:
+    def __init__(self, pipeline: Pipeline, who: Turn, dialogue: Dialogue) -> None:
+        super().__init__(dialogue, who.speaker)
         pipeline.model.prepare_for_streams()
-        self._pipeline, self._who, self._ids = pipeline, who, ids
-        self._dictation = Dictation(who.english)
-        self._states, self._transcript = pipeline.initial, Transcript(who, ids)
+        self._pipeline, self._who = pipeline, who
+        self._dictation = Dictation(dialogue, who.english)
+        self._states, self._transcript = pipeline.initial, Transcript(who, dialogue)
 
     def push(
         self, word: str, start: float | None = None, end: float | None = None, confidence: float | None = None
@@ -117,7 +127,7 @@ class Stream:
             self._states, answer = self._pipeline.step(self._states, message)
             yield self._transcript.events(answer)
         if result.kind == "end":
-            self._states, self._transcript = self._pipeline.initial, Transcript(self._who, self._ids)
+            self._states, self._transcript = self._pipeline.initial, Transcript(self._who, self._dialogue)
 
 
 class Session:

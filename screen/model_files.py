@@ -14,7 +14,9 @@ from screen.errors import naming_the_field
 from screen_modules.archive import ModelError
 from screen_modules.controls import Controls
 from screen_modules.correction.loops import MOST_REPEATED
-from screen_modules.graph import GRAPH
+from screen_modules.domain.model import Domain
+from screen_modules.domain.part import DomainPart
+from screen_modules.graph import GRAPH, Graph
 from screen_modules.messages import Hypotheses
 from screen_modules.model import Model
 from screen_modules.topic.model import TopicModel
@@ -24,6 +26,7 @@ _SHIPPED = Path(__file__).parent / "models"
 
 ModelSource = str | PathLike[str] | Model
 TopicSource = str | PathLike[str] | TopicModel
+DomainSource = str | PathLike[str] | Domain
 
 
 def load_model(source: ModelSource = "default") -> Model:
@@ -33,14 +36,16 @@ def load_model(source: ModelSource = "default") -> Model:
     return _load_shipped(path) if path.parent == _SHIPPED else _tried(Model.load(path), source)
 
 
-def set_up(source: ModelSource, topics: TopicSource | None, **given: object) -> Model:
-    """The model with the user's topics and `Controls`. Without any, it keeps those that it has."""
+def set_up(source: ModelSource, topics: TopicSource | None, domain: DomainSource | None, **given: object) -> Model:
+    """The model with the user's topics, domain and `Controls`. Without any, it keeps those that it has."""
     model = load_model(source)
     with naming_the_field():
         controls = Controls.model_validate({name: value for name, value in given.items() if value is not None})
-    if controls == Controls() and not topics:
+    if controls == Controls() and not topics and not domain:
         return model
-    return model.set_up(controls, load_topics(topics) if topics else None)
+    return model.set_up(
+        controls, load_topics(topics) if topics else None, _load_domain(domain, model) if domain else None
+    )
 
 
 def load_topics(source: TopicSource) -> TopicModel:
@@ -50,6 +55,21 @@ def load_topics(source: TopicSource) -> TopicModel:
     with _trying(model.arrays, source):
         PlausibilityNetwork(model).traces([["two", "words"]])
     return model
+
+
+def _load_domain(source: DomainSource, model: Model) -> Domain:
+    if isinstance(source, Domain):
+        return source
+    domain = Domain.load(_path(source, _SHIPPED / "domains"))
+    with _trying(domain.arrays, source):
+        _run_two_words(model.set_up(Controls(), None, domain), (*GRAPH, DomainPart))
+    return domain
+
+
+def _run_two_words(model: Model, graph: Graph) -> None:
+    message: Any = Hypotheses(words=["two", "words"], end=True)
+    for part in (kind(model) for kind in graph):
+        ((_, message),) = part([part.initial], [message])
 
 
 def _path(source: str | PathLike[str], folder: Path) -> Path:
@@ -74,9 +94,7 @@ def _trying(arrays: Mapping[str, NDArray[Any]], source: object) -> Iterator[None
 
 def _tried(model: Model, source: object) -> Model:
     with _trying(model.weights, source):
-        message: Any = Hypotheses(words=["two", "words"], end=True)
-        for part in (kind(model) for kind in GRAPH):
-            ((_, message),) = part([part.initial], [message])
+        _run_two_words(model, GRAPH)
     if model.reach("correction") < MOST_REPEATED or model.header.horizon < model.reach("correction") + max(
         model.reach("subclause"), model.reach("case_frame")
     ):

@@ -10,7 +10,7 @@ from screen.input.turns import Turn, batched, in_batches
 from screen.output.transcript import Transcript
 from screen.records import Utterance
 from screen_modules.arrays import shares
-from screen_modules.graph import GRAPH, Graph, with_topics
+from screen_modules.graph import GRAPH, Graph, with_optional_parts
 from screen_modules.messages import MOST_WORDS, Framed, Hypotheses
 from screen_modules.model import Model
 from screen_modules.part import Part
@@ -33,7 +33,7 @@ class Pipeline:
         self.parts = [part(model) for part in graph]
         self.initial: States = tuple(part.initial for part in self.parts)
         for part in self.parts:
-            part.observed = graph not in (GRAPH, with_topics(GRAPH))
+            part.observed = not set(graph) <= set(with_optional_parts(GRAPH, True, True))
 
     def opening(self, turn: Turn) -> States:
         return self.initial

@@ -1,6 +1,7 @@
 """What users get back: utterances with their words and frames, and the events of a stream."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -8,7 +9,18 @@ from pydantic import Field, TypeAdapter
 
 from screen import notebook
 from screen_modules.arrays import Floats, rows_of
-from screen_modules.categories import CATEGORIES, AbstractSem, AbstractSyn, BasicSem, BasicSyn, Reason, units, width
+from screen_modules.categories import (
+    CATEGORIES,
+    AbstractSem,
+    AbstractSyn,
+    Act,
+    BasicSem,
+    BasicSyn,
+    Reason,
+    units,
+    width,
+)
+from screen_modules.messages import Mention
 from screen_modules.topic.network import PLAUSIBLE
 
 _CATEGORY_WIDTH, _CATEGORY_UNITS = width(CATEGORIES), units(CATEGORIES)
@@ -105,6 +117,36 @@ class Topic(Record):
         return [[classes[unit] for unit in units[:count]] for units, count in zip(ranked, counts, strict=True)]
 
 
+Value = str | int | float | dict[str, str | int | float | None] | None
+Form = dict[str, Value]
+"""Each slot's latest value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Intent(Record):
+    label: str | None
+    """None when nothing fits."""
+    sureness: float
+
+
+@dataclass(frozen=True, slots=True)
+class Entity(Record):
+    slot: str
+    text: str
+    words: list[int]
+    """The ids of its words."""
+    value: Value
+    """None if the text cannot be read, or could be read in two ways."""
+
+
+class Mentions(NamedTuple):
+    """What an utterance's entities are made from, once the form before it is known."""
+
+    found: list[Mention]
+    today: date
+    form_number: int
+
+
 class CueLine(NamedTuple):
     """The line of a caption that a word stood in, or its segment of a transcript."""
 
@@ -129,6 +171,15 @@ class Utterance(Record):
     raw_activations: Annotated[bytes, Field(exclude=True)] = field(default=b"", compare=False, repr=False)
     cues: Annotated[list[CueLine | None] | None, Field(exclude=True)] = field(default=None, compare=False, repr=False)
     """For each word, if the input had any."""
+    complete: float | None = None
+    """From 0 to 1: how likely the speaker has finished. It and `act` are None if the model cannot tell."""
+    act: Act | None = None
+    intent: Annotated[Intent | None, _UNLESS_NONE] = None
+    """With a domain, as are the next two."""
+    entities: Annotated[list[Entity] | None, _UNLESS_NONE] = None
+    form: Annotated[Form | None, _UNLESS_NONE] = None
+    """Over this speaker's turns so far."""
+    mentions: Annotated[Mentions | None, Field(exclude=True)] = field(default=None, compare=False, repr=False)
 
     @property
     def slots(self) -> list[Slot]:
@@ -166,6 +217,9 @@ class WordEvent(Record):
     stream: str
     speaker: _Speaker
     word: Word
+    complete: Annotated[float | None, _UNLESS_NONE] = None
+    """With `add` and `revoke`, as is `act`: that of the words up to the added one, or of those that stay."""
+    act: Annotated[Act | None, _UNLESS_NONE] = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,6 +245,18 @@ class TopicEvent(Record):
 
 
 @dataclass(frozen=True, slots=True)
+class DomainEvent(Record):
+    """What the utterance would give if it ended now."""
+
+    type: Literal["domain"]
+    stream: str
+    speaker: _Speaker
+    intent: Intent
+    entities: list[Entity]
+    form: Form
+
+
+@dataclass(frozen=True, slots=True)
 class UtteranceEvent(Record):
     type: Literal["utterance"]
     stream: str
@@ -208,4 +274,4 @@ class ErrorEvent(Record):
     message: str
 
 
-Event = WordEvent | FrameEvent | TopicEvent | UtteranceEvent
+Event = WordEvent | FrameEvent | TopicEvent | DomainEvent | UtteranceEvent

@@ -69,7 +69,7 @@ def test_a_repaired_value_takes_the_preposition_before_the_slip():
 
 def test_the_record_has_the_documented_shape():
     record = json.loads(screen.analyze("to Boston, uh, I mean to Denver").to_json())
-    assert list(record) == ["stream", "text", "clean", "words", "frames"]
+    assert list(record) == ["stream", "text", "clean", "words", "frames", "complete", "act"]
     assert record["words"][1] == {
         **{
             "id": 1,
@@ -99,6 +99,8 @@ def test_the_record_has_the_documented_shape():
         "Well, it was, like, really good.",
         "uh-huh",
         "We stayed a week in Puka Puka.",
+        "We saw Duran Duran in Baden Baden.",
+        "type slash slash and then the name",
         "read something by p g wodehouse",
         "is that am or pm",
         "Don't scratch that window.",

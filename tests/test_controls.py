@@ -66,6 +66,7 @@ def test_an_added_name_leaves_its_everyday_words_alone(analyzer):
     [
         ("Well, I think it was, you know, too small.", "I think it was too small."),
         ("it was like really cold", "it was really cold"),
+        ("she did well, and the well is dry", "she did well, and the well is dry"),
         ("Do you know if I would like it as well?", "Do you know if I would like it as well?"),
     ],
 )

@@ -64,7 +64,7 @@ def test_a_live_tap_shows_one_modules_decisions_on_one_stream(cluster):
 def test_every_module_of_the_papers_shows_its_decisions(log):
     shown = decisions(log)
     assert {(one["part"], one["module"]) for one in shown} == {
-        (part, name) for part in MODULES for name in MODULES[part] if part != "topic"
+        (part, name) for part in MODULES for name in MODULES[part] if part not in ("topic", "domain")
     }
     about = {(one["module"], one["position"]): one for one in shown if one["stream"] == "first"}
     assert about["LEX-WORD-EQ?", 5]["decision"] == [0]

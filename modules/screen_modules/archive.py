@@ -13,9 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-FORMATS = {"language": 2, "topics": 2}
+FORMATS = {"language": 2, "topics": 2, "domain": 1}
 """The latest of each kind. Every earlier one opens too."""
-_PURPOSES = {"language": "analysing speech", "topics": "classifying topics"}
+_PURPOSES = {
+    "language": "analysing speech",
+    "topics": "classifying topics",
+    "domain": "finding a domain's intents and slots",
+}
 
 
 class ModelError(Exception):

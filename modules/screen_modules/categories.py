@@ -30,7 +30,10 @@ Boundary = Literal["none", "clause", "utterance"]
 """What a word opens."""
 Repair = Literal["none", "word-repetition", "word-repair", "phrase-repetition", "phrase-repair", "editing-term"]
 """A word's part in a self-repair."""
+Act = Literal["acknowledgement", "yes", "no", "wait", "question", "request", "statement"]
+"""What an utterance does."""
 
+ACTS: tuple[Act, ...] = get_args(Act)
 BASIC_SYN: tuple[BasicSyn, ...] = get_args(BasicSyn)
 BASIC_SEM: tuple[BasicSem, ...] = get_args(BasicSem)
 ABSTRACT_SYN: tuple[AbstractSyn, ...] = get_args(AbstractSyn)
@@ -44,6 +47,8 @@ Outputs = dict[str, tuple[str | bool, ...]]
 
 BASIC: Outputs = {"basic_syn": BASIC_SYN, "basic_sem": BASIC_SEM}
 CATEGORIES: Outputs = {**BASIC, "abstract_syn": ABSTRACT_SYN, "abstract_sem": ABSTRACT_SEM, "phrase_start": NO_YES}
+TURN: Outputs = {"finished": NO_YES, "act": ACTS}
+"""What the subclause part's network tells at once of the words so far."""
 OUTPUTS: dict[str, Outputs] = {
     "speech": BASIC,
     "category": CATEGORIES,

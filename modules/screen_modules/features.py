@@ -35,6 +35,10 @@ def feature_rows(words: Lexicon, message: Categorized) -> list[bytes]:
     return list(map(b"".join, zip(map(words.row, texts), categories, speech, repeat(_KEPT_WORD))))
 
 
+def category_rows(message: Categorized) -> tuple[bytes, ...]:
+    return _cutters(len(message.path.words))[0](message.categories.activations)
+
+
 @lru_cache(maxsize=512)
 def _cutters(words: int) -> list[Callable[[bytes], tuple[bytes, ...]]]:
     """They cut the two parts' findings on so many words into rows."""

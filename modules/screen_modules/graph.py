@@ -6,6 +6,7 @@ from typing import Any
 from screen_modules.case_frame.part import CaseFramePart
 from screen_modules.category.part import CategoryPart
 from screen_modules.correction.part import CorrectionPart
+from screen_modules.domain.part import DomainPart
 from screen_modules.part import Part
 from screen_modules.speech.part import SpeechInterface
 from screen_modules.subclause.part import SubclausePart
@@ -16,5 +17,6 @@ Graph = Sequence[type[Part[Any, Any, Any]]]
 GRAPH: Graph = (SpeechInterface, CategoryPart, CorrectionPart, SubclausePart, CaseFramePart)
 
 
-def with_topics(graph: Graph) -> Graph:
-    return graph if TopicPart in graph else (*graph, TopicPart)
+def with_optional_parts(graph: Graph, topics: object, domain: object) -> Graph:
+    wanted = ((TopicPart, topics), (DomainPart, domain))
+    return (*graph, *(part for part, is_wanted in wanted if is_wanted and part not in graph))

@@ -8,7 +8,7 @@ The findings inside a message are plain dataclasses, which cost less to make. Th
 
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
@@ -18,6 +18,7 @@ LONGEST_WORD = 10_000
 MOST_WORDS = 256
 """In one message, which bounds the memory and the time that a part needs for it."""
 MOST_ARCS = 512
+MOST_ASKED = 100
 LONGEST_DRAFT = 100
 """In words. The oldest words of a longer draft are fixed."""
 
@@ -69,6 +70,10 @@ class Hypotheses(Message):
     """Whether the turn ends with them."""
     english: bool | None = None
     """Whether the turn is declared to be in English. If nothing is declared, its words must tell."""
+    asked: tuple[Annotated[str, Field(max_length=1000)], ...] = Field(default=(), max_length=MOST_ASKED)
+    """The slots that the agent has just asked for."""
+    speaker: Annotated[str, Field(max_length=1000)] | None = None
+    """For whoever taps the graph. No part reads it."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -101,6 +106,8 @@ class Path:
     """How many of the turn's words the recognizer will not change."""
     end: bool
     english: bool | None = None
+    asked: tuple[str, ...] = ()
+    speaker: str | None = None
 
     @property
     def length(self) -> int:
@@ -166,6 +173,8 @@ class Clauses:
     boundaries: list[Boundary]
     """What each word opens. Only kept words open anything."""
     activations: bytes
+    turn: bytes = b""
+    """The activations of TURN after each word, from the start of the corrections on. Not every model gives them."""
 
 
 @dataclass
@@ -191,6 +200,29 @@ class Topics:
     classes: list[str]
     plausibilities: bytes
     """Of each class after each word, from the start of the corrections on."""
+
+
+ValueType = Literal["text", "number", "date", "time", "duration", "money", "digits"]
+
+
+class Mention(NamedTuple):
+    """Words that give a slot's value."""
+
+    positions: list[int]
+    slots: list[tuple[str, ValueType]]
+    """The likeliest, and then any others that could be meant."""
+    withdrawn: bool
+    """Whether the speaker corrects or rejects the value."""
+
+
+@dataclass
+class DomainFindings:
+    start: int
+    intents: list[tuple[str | None, float]]
+    """The likeliest after each word from `start` on, and how likely it is."""
+    mentions_start: int
+    mentions: list[Mention]
+    """They replace those that begin at `mentions_start` or later."""
 
 
 class Sequenced(Message):
@@ -231,6 +263,8 @@ class Framed(Segmented):
     """H: a word commits once this many fixed words follow it."""
     topics: Topics | None = None
     """From the topic part, if the graph has one."""
+    domain: DomainFindings | None = None
+    """From the domain part, if the graph has one."""
 
     @property
     def committed(self) -> int:

@@ -9,8 +9,9 @@ import numpy as np
 
 from screen_modules import archive
 from screen_modules.arrays import Floats, Weights, under
-from screen_modules.categories import NO_YES, OUTPUTS, Outputs
+from screen_modules.categories import NO_YES, OUTPUTS, TURN, Outputs, width
 from screen_modules.controls import Controls
+from screen_modules.domain.model import Domain
 from screen_modules.lexicon import Entries, Lexicon
 from screen_modules.networks.network import Network
 from screen_modules.topic.model import TopicModel
@@ -48,9 +49,10 @@ class Model:
     weights: Weights
     """By `part.layer.name`. Their shapes are the networks' shapes."""
     digest: str = ""
-    """Tells this model's file, with its controls and its topics, from any other."""
+    """Tells this model's file, with its controls, topics and domain, from any other."""
     controls: Controls = field(default_factory=Controls)
     topics: TopicModel | None = None
+    domain: Domain | None = None
     _networks: dict[str, Network] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @cached_property
@@ -63,9 +65,14 @@ class Model:
         readers = PLAUSIBILITY_WEIGHTS.keys() & self.weights.keys()
         return any(self.weights[name][:, PLAUSIBILITY_WEIGHTS[name]].any() for name in readers)
 
-    def set_up(self, controls: Controls, topics: TopicModel | None) -> "Model":
-        settings = f"{self.digest} {controls.model_dump_json()} {topics and topics.digest}"
-        model = replace(self, controls=controls, topics=topics, digest=archive.digest(settings.encode()))
+    @cached_property
+    def judges_turns(self) -> bool:
+        """Whether it has learned to tell a turn's end and its act."""
+        return bool(self.weights["subclause.turn.weight"].any())
+
+    def set_up(self, controls: Controls, topics: TopicModel | None, domain: Domain | None) -> "Model":
+        settings = f"{self.digest} {controls.model_dump_json()} {topics and topics.digest} {domain and domain.digest}"
+        model = replace(self, controls=controls, topics=topics, domain=domain, digest=archive.digest(settings.encode()))
         # The weights are the same, so the networks need not be loaded again.
         object.__setattr__(model, "_networks", self._networks)
         return model
@@ -92,7 +99,7 @@ class Model:
 
     def __reduce__(self) -> tuple[type["Model"], tuple[Any, ...]]:
         """Without the networks and the lexicon's cache, which cannot be pickled."""
-        return Model, (self.header, self.entries, self.weights, self.digest, self.controls, self.topics)
+        return Model, (self.header, self.entries, self.weights, self.digest, self.controls, self.topics, self.domain)
 
     def to_bytes(self) -> bytes:
         entries: dict[str, Any] = {
@@ -107,7 +114,7 @@ class Model:
             header = Header.model_validate_json(header_json)
             entries = Entries(archive.lines_of(arrays.pop("entries.words")), arrays.pop("entries.categories"))
             if header.format == 1:
-                header, arrays = _with_filler_units(header, arrays)
+                header, arrays = _with_filler_units(header, _with_turn_units(arrays, header.architecture))
         if header.outputs != OUTPUTS:
             raise archive.ModelError(f"{path}: its category inventories are not the ones that screen-slu knows")
         return cls(header, entries, arrays, digest)
@@ -122,3 +129,26 @@ def _with_filler_units(header: Header, weights: Weights) -> tuple[Header, dict[s
             padded[f"correction.hindsight.{layer}"] = np.concatenate((rows, np.zeros_like(rows[: len(NO_YES)])))
     outputs = header.outputs | {"correction": header.outputs["correction"] | {"filler": NO_YES}}
     return header.model_copy(update={"format": 2, "outputs": outputs}), padded
+
+
+def _with_turn_units(weights: Weights, architecture: Architecture) -> Weights:
+    """Format 1's gated subclause network has half as many hidden units. One whose weights are zeros stays at rest."""
+    hidden = weights["subclause.recurrent.weight_hh_l0"].shape[1]
+    added = hidden * (architecture == "gated")
+    wider = dict(weights)
+    for name in ("weight_ih_l0", "weight_hh_l0", "bias_ih_l0", "bias_hh_l0"):
+        gates = np.split(
+            weights[f"subclause.recurrent.{name}"], len(weights["subclause.recurrent.bias_ih_l0"]) // hidden
+        )
+        more = [(0, added)] + [(0, 0)] * (gates[0].ndim - 1)
+        wider[f"subclause.recurrent.{name}"] = np.concatenate([np.pad(gate, more) for gate in gates])
+    for name in (
+        "recurrent.weight_hh_l0",
+        "hindsight.own.weight",
+        "hindsight.later.weight",
+        "hindsight.earlier.weight",
+    ):
+        wider[f"subclause.{name}"] = np.pad(wider[f"subclause.{name}"], ((0, 0), (0, added)))
+    wider["subclause.turn.weight"] = np.zeros((width(TURN), hidden + added), np.float32)
+    wider["subclause.turn.bias"] = np.zeros(width(TURN), np.float32)
+    return wider

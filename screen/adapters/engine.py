@@ -51,17 +51,17 @@ class Engine:
             self._connection.cancel()
             await asyncio.gather(self._connection, return_exceptions=True)
 
-    async def analyze(self, text: str, language: str | None) -> Utterance | None:
+    async def analyze(self, text: str, language: str | None, asked: tuple[str, ...] = ()) -> Utterance | None:
         """None if the words must pass as they are. The log says why, and never what they were."""
         if time.monotonic() < self._resting_until:
             return None
         try:
             if self._analyzer:
-                return self._analyzer.analyze(text, language=language)
+                return self._analyzer.analyze(text, language=language, asked=asked)
             self.start()
             assert self._client
             async with asyncio.timeout(self._timeout):
-                return await (await asyncio.shield(self._client)).analyze(text, language=language)
+                return await (await asyncio.shield(self._client)).analyze(text, language=language, asked=asked)
         except InputError as error:
             _log.error("words pass through unchanged: %s", error)
         except (GraphError, TimeoutError) as error:

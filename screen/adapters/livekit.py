@@ -10,8 +10,10 @@ from weakref import WeakKeyDictionary
 
 from screen.adapters.engine import TIMEOUT_SECONDS, Engine
 from screen.adapters.turn import Speaker, TurnCleaner
+from screen.adapters.turn_taking import LIKELY_FINISHED, completeness, only_listens
 from screen.analyzer import Analyzer
 from screen.errors import missing_extra
+from screen.input.results import declares_english
 from screen.records import Utterance
 
 try:
@@ -48,14 +50,23 @@ class ScreenAgent(Agent):
         keys: str | os.PathLike[str] | None = None,
         timeout: float = TIMEOUT_SECONDS,
         language: str | None = None,
+        ignore_acknowledgements: bool = False,
         **options: Any,
     ) -> None:
         super().__init__(**options)
         self._screen_turn, self._screen_language = TurnCleaner(Engine(analyzer, address, keys, timeout)), language
+        self._screen_ignores_acknowledgements = ignore_acknowledgements
         self.utterance: Utterance | None = None
         """Of the last turn."""
         # Subclasses define `on_enter` without calling ours.
         self.on_enter = partial(self._enter, self.on_enter)  # type: ignore[method-assign]
+
+    def ask(self, *slots: str) -> None:
+        """With a domain: the agent has just asked for these slots."""
+        self._screen_turn.asked = slots
+
+    def clear_form(self) -> None:
+        self._screen_turn.clear_form()
 
     async def on_user_turn_completed(self, turn_ctx: llm.ChatContext, new_message: llm.ChatMessage) -> None:
         await self._mend(new_message)
@@ -73,6 +84,14 @@ class ScreenAgent(Agent):
             message.content[0], utterances = await self._screen_turn.complete(joined)
             self.utterance = utterances[-1] if utterances else None
 
+    async def _talks_on_through(self, event: stt.SpeechEvent) -> bool:
+        if not self._screen_ignores_acknowledgements or self.session.agent_state != "speaking":
+            return False
+        best = event.alternatives[0]
+        return await only_listens(
+            self._screen_turn.engine, best.text, self._screen_language or str(best.language) or None
+        )
+
     async def _cleaned(self, event: stt.SpeechEvent) -> stt.SpeechEvent:
         """A preflight is cleaned exactly as its final will be, so that a reply that was begun on it is kept."""
         best, *others = event.alternatives
@@ -81,6 +100,27 @@ class ScreenAgent(Agent):
         clean = self._screen_turn.final if is_final else self._screen_turn.draft
         text = await clean(best.text, Speaker(voice=best.speaker_id), language)
         return replace(event, alternatives=[replace(best, text=text), *others])
+
+
+class ScreenTurnDetector:
+    """A session's `turn_detection`. Where the caller's words are not finished, LiveKit waits its longest delay."""
+
+    model, provider = "screen", "screen-slu"
+
+    def __init__(self, analyzer: Analyzer | None = None, *, threshold: float = LIKELY_FINISHED) -> None:
+        self._engine, self._threshold = Engine(analyzer), threshold
+
+    async def supports_language(self, language: str | None) -> bool:
+        return declares_english(language and str(language)) is not False
+
+    async def unlikely_threshold(self, language: str | None) -> float:
+        return self._threshold
+
+    async def predict_end_of_turn(self, chat_ctx: llm.ChatContext, *, timeout: float | None = None) -> float:
+        said = [
+            item.text_content for item in chat_ctx.items if isinstance(item, llm.ChatMessage) and item.role == "user"
+        ]
+        return await completeness(self._engine, (said[-1] or "") if said else "", None)
 
 
 async def _cleaning(
@@ -109,7 +149,10 @@ async def _cleaning(
             if isinstance(agent, ScreenAgent) and agent._screen_turn.engine is not engine:
                 await engine.close()
                 engine = agent._screen_turn.engine
-            yield await agent._cleaned(event) if isinstance(agent, ScreenAgent) and event.alternatives else event
+            if not (isinstance(agent, ScreenAgent) and event.alternatives):
+                yield event
+            elif not await agent._talks_on_through(event):
+                yield await agent._cleaned(event)
     finally:
         session.off("conversation_item_added", mend_skipped_turn)
         if _streams.get(session) is audio:

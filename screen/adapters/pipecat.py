@@ -52,6 +52,13 @@ class ScreenProcessor(FrameProcessor):
         """Of the last turn."""
         self._register_event_handler("on_utterance")
 
+    def ask(self, *slots: str) -> None:
+        """With a domain: the agent has just asked for these slots."""
+        self._turn.asked = slots
+
+    def clear_form(self) -> None:
+        self._turn.clear_form()
+
     async def process_frame(self, frame: Frame, direction: FrameDirection) -> None:
         await super().process_frame(frame, direction)
         if isinstance(frame, StartFrame):

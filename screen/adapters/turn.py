@@ -10,6 +10,7 @@ from text_to_num import alpha2digit
 from screen.adapters.engine import Engine
 from screen.input.readers.labels import LabelledText, labelled
 from screen.input.results import declares_english
+from screen.output.forms import Forms
 from screen.records import Utterance
 from screen_modules.spelling import spell
 
@@ -45,6 +46,12 @@ class TurnCleaner:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self._finals: deque[Final] = deque(maxlen=_MOST_FINALS)
+        self._forms = Forms()
+        self.asked: tuple[str, ...] = ()
+        """The slots that the agent has asked for in this turn."""
+
+    def clear_form(self) -> None:
+        self._forms = Forms()
 
     async def draft(self, text: str, speaker: Speaker, language: str | None) -> str:
         """Never empty for a text that is not: frameworks wait for words before they end a turn."""
@@ -68,13 +75,15 @@ class TurnCleaner:
         for run in _runs(self._finals_of(message, for_good)):
             said = " ".join(_without_restated([final.said.words.strip() for final in run]))
             language = next((final.language for final in run if final.language), None)
-            utterance = await self.engine.analyze(said, language)
+            utterance = await self.engine.analyze(said, language, self.asked)
             if utterance is None:
                 return message, []
             label = run[0].said
             if utterance.clean:
                 texts.append(label.around(utterance.clean).strip())
             utterances.append(replace(utterance, speaker=run[0].speaker or label.speaker))
+        if for_good:
+            utterances, self.asked = list(map(self._forms.filled, utterances)), ()
         return " ".join(texts) or message, utterances
 
     def _finals_of(self, message: str, for_good: bool) -> list[Final]:

@@ -25,6 +25,7 @@ _COMMANDS = {
     "tap": "tapping",
     "replay": "tapping",
     "view": "viewing",
+    "domain": "domains",
     "filter": "filtering",
     "fetch": "fetching",
     "train": "learning",

@@ -18,6 +18,7 @@ from screen.cli.sources import Sources, input_options
 from screen.input.readers import live, plain
 from screen.input.readers.json_values import live_values
 from screen.input.turns import Turn
+from screen.output.forms import Forms
 from screen.output.writers.writing import JsonLines
 from screen.pipeline import READ_AHEAD_WORDS
 from screen.records import Record, Utterance
@@ -93,15 +94,16 @@ def _run(
             found = parallel.in_order(work, analyzer, turns, jobs)
         else:
             found = work(analyzer, turns)
+        forms = Forms()
         for result in found:
-            show(result)
+            show(result if isinstance(result, Rendered) else forms.filled(result))
 
 
 def _analysed(to: str, read_ahead: int, analyzer: Analyzer, turns: Iterable[Turn]) -> Iterator[Utterance | Rendered]:
     """As much as can be done without the utterances before, because `--jobs` does this in its child processes."""
     if to == "text":
         yield from analyzer.cleaning.utterances(turns, read_ahead)
-    elif to == "jsonl":
+    elif to == "jsonl" and not analyzer.model.domain:
         for utterance in analyzer.pipeline.utterances(turns, read_ahead):
             yield Rendered(JsonLines().write(utterance), utterance.text)
     else:

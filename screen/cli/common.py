@@ -31,6 +31,12 @@ language_option = click.option(
 topics_option = click.option(
     "--topics", envvar="SCREEN_TOPICS", metavar="MODEL", help="Add the topic part, with this model: a file, or clinc."
 )
+domain_option = click.option(
+    "--domain",
+    envvar="SCREEN_DOMAIN",
+    metavar="DOMAIN",
+    help="Add the domain part, with this domain: a file, or railway.",
+)
 graph_option = click.option(
     "--graph", default=DEFAULT_GRAPH, envvar="SCREEN_GRAPH", metavar="MODULE:NAME", help="The list of parts to run."
 )
@@ -51,14 +57,14 @@ def _language(tag: str) -> str:
     return tag
 
 
-def load_graph(name: str, topics: str | None = None) -> "Graph":
-    from screen_modules.graph import with_topics
+def load_graph(name: str, topics: str | None = None, domain: str | None = None) -> "Graph":
+    from screen_modules.graph import with_optional_parts
 
     try:
         graph: Graph = tuple(resolve_name(name))
     except (ImportError, AttributeError, ValueError, TypeError) as error:
         raise click.ClickException(f"--graph {name}: {error}") from None
-    return with_topics(graph) if topics else graph
+    return with_optional_parts(graph, topics, domain)
 
 
 def write(text: str) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from screen.cli.common import DEFAULT_GRAPH, load_graph, topics_option
+from screen.cli.common import DEFAULT_GRAPH, domain_option, load_graph, topics_option
 from screen.errors import InputError, in_file
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ _OPTIONS = (
         help="How sure a repair must be, from 0 to 1. Usually 0.5.",
     ),
     topics_option,
+    domain_option,
 )
 
 
@@ -46,6 +47,7 @@ class ModelChoice:
     drop_markers: bool
     threshold: float | None
     topics: str | None
+    domain: str | None
 
     def load(self) -> "Model":
         from screen.model_files import set_up
@@ -55,6 +57,7 @@ class ModelChoice:
         return set_up(
             self.model,
             self.topics,
+            self.domain,
             protect=protected,
             lexicon=added,
             fillers=self.filler,
@@ -65,7 +68,7 @@ class ModelChoice:
     def analyzer(self, graph: str = DEFAULT_GRAPH) -> "Analyzer":
         from screen.analyzer import Analyzer
 
-        parts = load_graph(graph, self.topics)
+        parts = load_graph(graph, self.topics, self.domain)
         return Analyzer(self.load(), parts)
 
     def arguments(self) -> Iterator[str]:

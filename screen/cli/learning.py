@@ -49,7 +49,11 @@ def reading_corpora(data: Path) -> Iterator[None]:
 @encoding_option
 @click.option("--data", type=Path, metavar="FOLDER", help="Train on the public corpora in here.")
 @click.option(
-    "--recipe", "recipe_name", type=click.Choice([*RECIPES, "clinc", "default"]), default="open", help="For --data."
+    "--recipe",
+    "recipe_name",
+    type=click.Choice([*RECIPES, "clinc", "railway", "default"]),
+    default="open",
+    help="For --data.",
 )
 @click.option("--stage", "stages", multiple=True, help="Run only this stage of the recipe. It may be repeated.")
 @click.option(
@@ -92,8 +96,8 @@ def train(
     if bool(files) == bool(data):
         raise click.UsageError("give your own files, or --data")
     check_output(out)
-    if data and recipe_name == "clinc":
-        write_file(out, _topic_model(data, seed))
+    if data and recipe_name in ("clinc", "railway"):
+        write_file(out, (_topic_model if recipe_name == "clinc" else _railway_domain)(data, seed))
         click.echo(f"wrote {out}")
         return
     base = load_model(from_model or "default") if from_model or files else None
@@ -154,6 +158,23 @@ def _topic_model(data: Path, seed: int) -> bytes:
     model = train_on_words(*Labelled.read(data / "clinc/train.tsv"), Hyperparameters(), seed)
     provenance = Provenance(recipe="clinc", seed=seed, sources=[sources.CLINC.credit])
     return replace(model, header=model.header.model_copy(update={"provenance": provenance})).to_bytes()
+
+
+def _railway_domain(data: Path, seed: int) -> bytes:
+    from screen.domains import railway
+    from screen.domains.examples import header_for
+
+    try:
+        from screen.domains.training import train
+    except ModuleNotFoundError as error:
+        raise missing_extra(error, "training a domain", "domain") from None
+    with reading_corpora(data):
+        examples = list(railway.read_railway(data))
+    model = load_model("open")
+    # Its word vectors come from that model's, and SGD is among that model's sources.
+    provenance = Provenance(recipe="railway", seed=seed, sources=_provenance("", seed, [], model).sources)
+    header = header_for(examples, railway.TYPES).model_copy(update={"provenance": provenance})
+    return train(examples, header, model, seed, lambda done: None).to_bytes()
 
 
 def _sentences_of(sets: tuple[Path, ...]) -> list[Sentence]:

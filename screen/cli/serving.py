@@ -11,7 +11,7 @@ from threading import Event
 
 import click
 
-from screen.cli.common import graph_option, load_graph, topics_option, write
+from screen.cli.common import domain_option, graph_option, load_graph, topics_option, write
 from screen.cli.controls import ModelChoice, model_options
 from screen.cli.networking import endpoint_options, on_stop, run_interruptibly, run_until_stopped
 from screen.graph.supervisor import FAILED, LISTENING, WORKING, supervise
@@ -45,11 +45,12 @@ def up(endpoint: Endpoint, model: ModelChoice, graph: str, metrics: str | None) 
     """Start the broker and a worker for each part, until Ctrl-C."""
     model.load()
     _log_to_stderr()
-    parts = [part.name for part in load_graph(graph, model.topics)]
+    parts = [part.name for part in load_graph(graph, model.topics, model.domain)]
     options = [
         "--graph",
         graph,
         *([f"--topics={model.topics}"] if model.topics else []),
+        *([f"--domain={model.domain}"] if model.domain else []),
         *(["--keys", str(endpoint.keys)] if endpoint.keys else []),
         *(["--no-keys"] if endpoint.keys is False else []),
     ]
@@ -66,12 +67,15 @@ def up(endpoint: Endpoint, model: ModelChoice, graph: str, metrics: str | None) 
 @endpoint_options
 @graph_option
 @topics_option
+@domain_option
 @_metrics_option
 @_child_option
-def broker(endpoint: Endpoint, graph: str, topics: str | None, metrics: str | None, child: bool) -> None:
+def broker(
+    endpoint: Endpoint, graph: str, topics: str | None, domain: str | None, metrics: str | None, child: bool
+) -> None:
     """Run the broker alone."""
     _log_to_stderr()
-    router = Router([part.name for part in load_graph(graph, topics)])
+    router = Router([part.name for part in load_graph(graph, topics, domain)])
     at_each_beat: list[Callable[[], None]] = [watchdog.Watchdog().postpone]
     try:
         if metrics:
@@ -100,11 +104,11 @@ def broker(endpoint: Endpoint, graph: str, topics: str | None, metrics: str | No
 def worker(part: str, endpoint: Endpoint, model: ModelChoice, graph: str, wait: bool, child: bool) -> None:
     """Run one replica of PART.
 
-    The parts are speech, category, correction, subclause, case-frame and topic.
+    The parts are speech, category, correction, subclause, case-frame, topic and domain.
     """
     from screen.graph.service import PartService
 
-    parts = {kind.name: kind for kind in load_graph(graph, model.topics)}
+    parts = {kind.name: kind for kind in load_graph(graph, model.topics, model.domain)}
     if (name := part.replace("_", "-")) not in parts:
         raise click.ClickException(f"there is no part {part!r}; the parts are {', '.join(parts)}")
     _log_to_stderr(quiet=child)

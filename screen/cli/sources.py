@@ -13,6 +13,7 @@ from screen.cli.common import cause, encoding_option, language_option
 from screen.errors import InputError
 from screen.input.readers import ctm, reading
 from screen.input.readers.captions import speech
+from screen.input.results import situation_of
 from screen.input.turns import DEFAULT_STREAM, Turn
 from screen.output.writers.caption_rewriting import CaptionRewriter
 from screen.output.writers.ctm import CtmRewriter
@@ -32,6 +33,9 @@ from_option = click.option(
 
 def input_options(command: Command) -> Command:
     command = from_option(encoding_option(language_option(command)))
+    command = click.option(
+        "--now", metavar="TIME", help='With a domain: from when "tomorrow" counts, such as 2027-03-01T12:00.'
+    )(command)
     command = click.option("--text", help="A sentence to take in place of files.")(command)
     return click.argument("files", nargs=-1)(command)
 
@@ -46,10 +50,11 @@ class Sources:
         format_name: str | None = None,
         encoding: str = "utf-8",
         language: str | None = None,
+        now: str | None = None,
     ) -> None:
         if bool(files) == (text is not None):
             raise click.UsageError("give files, - for standard input, or --text")
-        self._language = language
+        self._language, self._now = language, situation_of((), now).now
         self.files, self._text, self._format, self._encoding = files, text, format_name, encoding
         self.readers = dict(reading.READERS)
         self.last_format: str | None = None
@@ -80,7 +85,10 @@ class Sources:
         return any(os.path.samestat(path.stat(), given) for given in inputs)
 
     def __iter__(self) -> Iterator[Turn]:
-        return (turn.in_language(self._language) for turn in self._turns())
+        for turn in self._turns():
+            if self._now and not turn.situation.now:
+                turn = replace(turn, situation=turn.situation._replace(now=self._now))
+            yield turn.in_language(self._language)
 
     def _turns(self) -> Iterator[Turn]:
         if self._text is not None:

@@ -19,7 +19,7 @@ from screen.graph.replay import Replay
 from screen_broker import tap as taps
 from screen_broker.security import Endpoint
 from screen_broker.wire import Hop
-from screen_modules.graph import with_topics
+from screen_modules.graph import with_optional_parts
 
 _to_option = click.option(
     "--to",
@@ -55,7 +55,9 @@ def tap(
     graph: str,
 ) -> None:
     """Show each module's decisions: live, or from a recorded LOG."""
-    known = {part.name: MODULES.get(part.name, (part.name,)) for part in with_topics(load_graph(graph))}
+    known = {
+        part.name: MODULES.get(part.name, (part.name,)) for part in with_optional_parts(load_graph(graph), True, True)
+    }
     wanted = _chosen("module", map(_bare, modules), [_bare(module) for names in known.values() for module in names])
     senders = _chosen("part", (part.replace("_", "-") for part in parts), list(known))
     decisions = Decisions()

@@ -1,4 +1,4 @@
-"""The AMI meetings: timed words, and for some meetings the repairs that its annotators marked."""
+"""The AMI meetings: timed words, and for some meetings the dialog acts and the repairs that its annotators marked."""
 
 import re
 from collections.abc import Iterator
@@ -10,24 +10,32 @@ from screen.corpora.sentences import Sentence, Token, heard_in_talk
 from screen_modules.spelling import spell
 
 EVALUATION_SERIES = ("ES2005", "ES2008", "IS1009", "TS3006")
+FOLDERS = ("words", "disfluency", "dialogueActs")
 
 _NITE = "{http://nite.sourceforge.net/}"
 _MARKER, _EDITING_TERM, _REPARANDUM = "3", "4", "19"
 _GRAMMAR_MISTAKES = ("7", "9")
 """The annotators mended these themselves, so the speaker took nothing back."""
+_ACTS = {"1": "acknowledgement", **dict.fromkeys(("5", "8", "11", "13"), "question"), "4": "statement"}
+"""By the corpus's numbers. Its other acts cut across ours."""
+_STALL_OR_FRAGMENT = ("2", "3")
 _SECONDS_THAT_END_A_SENTENCE = 2.0
 
 
 def read(archive: Path) -> tuple[list[Sentence], list[Sentence]]:
     """The sentences whose repairs are marked, and the others. Each speaker's are in the order spoken."""
-    files = {Path(name).name: content for name, content in members(archive, r"\.(words|disfluency)\.xml$").items()}
+    files = {
+        Path(name).name: content for name, content in members(archive, r"\.(words|disfluency|dialog-act)\.xml$").items()
+    }
     marked: list[Sentence] = []
     unmarked: list[Sentence] = []
     for name, content in files.items():
         if name.endswith(".words.xml") and not name.startswith(EVALUATION_SERIES):
             markup = files.get(name.replace(".words.", ".disfluency."))
             kinds = dict(_kinds_of_words(ElementTree.fromstring(markup))) if markup else {}
-            (marked if markup else unmarked).extend(_sentences(ElementTree.fromstring(content), kinds))
+            words, acts = ElementTree.fromstring(content), files.get(name.replace(".words.", ".dialog-act."))
+            in_acts = dict(_acts_of_words(ElementTree.fromstring(acts), words)) if acts else {}
+            (marked if markup else unmarked).extend(_sentences(words, kinds, in_acts))
     return marked, unmarked
 
 
@@ -40,14 +48,39 @@ def _kinds_of_words(element: ElementTree.Element, outer: str = "") -> Iterator[t
             kind = _REPARANDUM
         elif outer in _GRAMMAR_MISTAKES:
             kind = ""
-        for child in inner.iterfind(f"{_NITE}child"):
-            numbers = [int(number) for number in re.findall(r"words(\d+)\)", child.get("href", ""))]
-            if numbers:
-                yield from ((number, kind) for number in range(numbers[0], numbers[-1] + 1))
+        yield from ((number, kind) for number in _word_numbers(inner))
         yield from _kinds_of_words(inner, kind)
 
 
-def _sentences(words: ElementTree.Element, kinds: dict[int, str]) -> Iterator[Sentence]:
+def _acts_of_words(
+    acts: ElementTree.Element, words: ElementTree.Element
+) -> Iterator[tuple[int, tuple[str | None, bool]]]:
+    """Each word's number, its act, and whether it finishes that act."""
+    spoken = {_number(word) for word in words if word.tag == "w" and not word.get("punc")}
+    broken_off = {_number(word) for word in words if word.tag == "disfmarker"}
+    for act in acts.iterfind("dact"):
+        pointers = " ".join(pointer.get("href", "") for pointer in act.iterfind(f"{_NITE}pointer"))
+        kind, numbers = "".join(re.findall(r"ami_da_(\d+)", pointers)), list(_word_numbers(act))
+        last = max(spoken.intersection(numbers), default=-1)
+        is_whole = kind not in _STALL_OR_FRAGMENT and broken_off.isdisjoint(range(last, max(numbers, default=0) + 1))
+        yield from ((number, (_ACTS.get(kind), is_whole and number == last)) for number in numbers)
+
+
+def _word_numbers(element: ElementTree.Element) -> Iterator[int]:
+    for child in element.iterfind(f"{_NITE}child"):
+        numbers = [int(number) for number in re.findall(r"words(\d+)\)", child.get("href", ""))]
+        if numbers:
+            yield from range(numbers[0], numbers[-1] + 1)
+
+
+def _number(word: ElementTree.Element) -> int:
+    number = word.get(f"{_NITE}id", "").rpartition("words")[2]
+    return int(number) if number.isdecimal() else -1
+
+
+def _sentences(
+    words: ElementTree.Element, kinds: dict[int, str], acts: dict[int, tuple[str | None, bool]]
+) -> Iterator[Sentence]:
     sentence: Sentence = []
     last_end = 0.0
     for element in words:
@@ -63,9 +96,9 @@ def _sentences(words: ElementTree.Element, kinds: dict[int, str]) -> Iterator[Se
         if sentence and (sentence[-1].text[-1] in ".?!" or pause > _SECONDS_THAT_END_A_SENTENCE):
             yield sentence
             sentence = []
-        number = element.get(f"{_NITE}id", "").rpartition("words")[2]
-        kind = kinds.get(int(number), "") if number.isdecimal() else ""
-        sentence.append(_token(element, kind, labelled=bool(kinds))._replace(pause=pause))
+        token = _token(element, kinds.get(_number(element), ""), labelled=bool(kinds))
+        act, finished = acts.get(_number(element), (None, None))
+        sentence.append(token._replace(pause=pause, act=act, finished=finished))
     if sentence:
         yield sentence
 

@@ -43,6 +43,8 @@ def user_turns(_: Path, files: list[Path]) -> bytes:
     turns = (turn for file in files for dialogue in json.loads(file.read_bytes()) for turn in dialogue["turns"])
     rows = (
         {
+            "service": turn["frames"][0]["service"],
+            "acts": sorted({action["act"] for frame in turn["frames"] for action in frame["actions"]}),
             "text": turn["utterance"],
             "slots": [
                 {"slot": span["slot"], "start": span["start"], "end": span["exclusive_end"]}

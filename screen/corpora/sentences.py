@@ -32,6 +32,9 @@ class Token(NamedTuple):
     """How likely the teacher finds it that the word is taken back."""
     pause: float | None = None
     """Seconds of silence before it, if the corpus has times."""
+    finished: bool | None = None
+    """Whether the speaker could be done after it."""
+    act: str | None = None
 
 
 Sentence = list[Token]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from screen.corpora import packing
+from screen.corpora import ami, packing
 from screen_modules.archive import Credit
 
 
@@ -44,7 +44,7 @@ COMMERCIAL = [
     Source(
         "AMI Meeting Corpus", "Carletta et al., the AMI Consortium", "CC BY 4.0",
         "ColingPaper2018/DialogueAct-Tagger", "4307e9899ed9058e80d0861530de124d4f134317",
-        [File("ami.tar.xz", "data/AMI/corpus/words/*.xml data/AMI/corpus/disfluency/*.xml", packing.archived)],
+        [File("ami.tar.xz", " ".join(f"data/AMI/corpus/{kind}/*.xml" for kind in ami.FOLDERS), packing.archived)],
     ),
     Source(
         "Rev16, Earnings-21 and Earnings-22", "Del Rio et al., Rev", "CC BY-SA 4.0",

@@ -2,10 +2,10 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Sequence
+from contextlib import aclosing, asynccontextmanager
+from datetime import datetime
 from functools import partial
-from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -13,9 +13,12 @@ from typing import Literal
 from screen.graph.remote import Connection, RemoteTurn, count_words
 from screen.graph.streams import AsyncSession, AsyncStream
 from screen.input import lines
+from screen.input.dialogue import Dialogue
 from screen.input.live import LiveInput
 from screen.input.readers import reading
+from screen.input.results import situation_of
 from screen.input.turns import DEFAULT_STREAM, Turn, of_texts, until_error
+from screen.output import forms
 from screen.output.transcript import Transcript
 from screen.records import Utterance
 from screen_broker.client import PATIENCE_SECONDS, BrokerClient
@@ -53,15 +56,18 @@ class Client:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    async def analyze(self, text: str, *, language: str | None = None) -> Utterance:
-        (utterance,) = [utterance async for utterance in self._analyze(Turn.of_text(text, language), at_once)]
+    async def analyze(
+        self, text: str, *, language: str | None = None, asked: Sequence[str] = (), now: datetime | str | None = None
+    ) -> Utterance:
+        turn = Turn.of_text(text, language, situation_of(asked, now))
+        (utterance,) = [utterance async for utterance in self._analyze(turn, at_once)]
         return utterance
 
     async def clean(self, text: str, *, language: str | None = None) -> str:
         return (await self.analyze(text, language=language)).clean
 
     def pipe(self, texts: Iterable[str], *, language: str | None = None) -> AsyncIterator[Utterance]:
-        return self.utterances(of_texts(texts, language))
+        return self._apart(of_texts(texts, language))
 
     def read(
         self,
@@ -76,7 +82,7 @@ class Client:
     def stream(
         self, name: str = DEFAULT_STREAM, *, speaker: str | None = None, language: str | None = None
     ) -> AsyncStream:
-        return AsyncStream(self._connection, Turn([], stream=name, speaker=speaker).in_language(language), count())
+        return AsyncStream(self._connection, Turn([], stream=name, speaker=speaker).in_language(language), Dialogue())
 
     def session(self, format: str | None = None, *, language: str | None = None) -> AsyncSession:
         return AsyncSession(LiveInput(partial(AsyncStream, self._connection), format, language))
@@ -84,6 +90,15 @@ class Client:
     async def utterances(
         self, turns: Iterable[Turn], pace: Pace = at_once, read_ahead: bool = True
     ) -> AsyncIterator[Utterance]:
+        """Of a conversation, in which each speaker fills one form."""
+        filled = forms.Forms().filled
+        async with aclosing(self._apart(turns, pace, read_ahead)) as utterances:
+            async for utterance in utterances:
+                yield filled(utterance)
+
+    async def _apart(
+        self, turns: Iterable[Turn], pace: Pace = at_once, read_ahead: bool = True
+    ) -> AsyncGenerator[Utterance, None]:
         running: deque[tuple[int, asyncio.Task[None], asyncio.Queue[Utterance | None]]] = deque()
         size = 0
         errors: list[Exception] = []
@@ -124,9 +139,9 @@ class Client:
     async def _analyze(self, turn: Turn, pace: Pace) -> AsyncIterator[Utterance]:
         own_lines = lines.apart(turn)
         if len(own_lines) > 1:
-            yield lines.together([utterance async for utterance in self.utterances(own_lines, pace)])
+            yield lines.together([utterance async for utterance in self._apart(own_lines, pace)])
             return
-        transcript, remote = Transcript(turn), RemoteTurn(self._connection, turn.stream)
+        transcript, remote = Transcript(turn), RemoteTurn(self._connection, turn)
         async for message in pace(turn):
             for utterance in transcript.utterances(await remote.answer(message)):
                 count_words(self._connection, utterance)

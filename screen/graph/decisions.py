@@ -10,7 +10,7 @@ from screen.graph import codec
 from screen.records import Record, Topic
 from screen_broker.wire import Hop
 from screen_modules.arrays import Floats, rows_of
-from screen_modules.categories import BASIC, BOUNDARIES, CATEGORIES, OUTPUTS, REPAIRS, Outputs, units, width
+from screen_modules.categories import BASIC, BOUNDARIES, CATEGORIES, OUTPUTS, REPAIRS, TURN, Outputs, units, width
 from screen_modules.correction.equalities import EQUALITIES
 from screen_modules.features import SPEECH_FEATURES
 from screen_modules.messages import Categorized, Corrected, Corrections, Framed, Segmented, Sequenced
@@ -32,9 +32,10 @@ MODULES = {
         "PHRASE-ERROR?",
         "RULES",
     ),
-    "subclause": ("GEN-FRAME?",),
+    "subclause": ("GEN-FRAME?", "TURN-END?", "SPEECH-ACT"),
     "case-frame": ("SLOT-FINDING", "VERB-ERROR?", "SLOT-ERROR?"),
     "topic": ("TOPIC",),
+    "domain": ("INTENT", "SLOTS"),
 }
 _EVEN = 0.5
 _REMEMBERED_WORDS = 400
@@ -162,6 +163,10 @@ def _subclause(message: Segmented) -> Iterator[Finding]:
     rows = rows_of([message.clauses.activations], len(BOUNDARIES))
     for at, (boundary, row) in enumerate(zip(message.clauses.boundaries, rows, strict=True), message.clauses.start):
         yield "GEN-FRAME?", at, boundary, float(row[BOUNDARIES.index(boundary)])
+    for at, row in enumerate(rows_of([message.clauses.turn], width(TURN)), message.corrections.start):
+        finished = float(row[units(TURN)["finished"]][-1])
+        yield "TURN-END?", at, finished >= _EVEN, finished
+        yield "SPEECH-ACT", at, *_winner(row, TURN, "act")
 
 
 def _case_frame(message: Framed) -> Iterator[Finding]:
@@ -180,6 +185,15 @@ def _topic(message: Framed) -> Iterator[Finding]:
             yield "TOPIC", at, topic.classes, max(topic.plausibilities.values())
 
 
+def _domain(message: Framed) -> Iterator[Finding]:
+    if message.domain:
+        for at, (intent, sureness) in enumerate(message.domain.intents, message.domain.start):
+            yield "INTENT", at, intent, sureness
+        for positions, ((slot, _), *_), withdrawn in message.domain.mentions:
+            for at in positions:
+                yield "SLOTS", at, f"{slot}, withdrawn" if withdrawn else slot, None
+
+
 _READERS: dict[str, tuple[type[Sequenced], Callable[[Any], Iterator[Finding]]]] = {
     "speech": (Sequenced, _speech),
     "category": (Categorized, _category),
@@ -187,4 +201,5 @@ _READERS: dict[str, tuple[type[Sequenced], Callable[[Any], Iterator[Finding]]]] 
     "subclause": (Segmented, _subclause),
     "case-frame": (Framed, _case_frame),
     "topic": (Framed, _topic),
+    "domain": (Framed, _domain),
 }

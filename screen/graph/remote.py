@@ -7,6 +7,7 @@ from typing import Protocol
 from screen.graph import codec
 from screen.input.turns import Turn, declared, in_pieces
 from screen.records import Utterance
+from screen_broker.wire import sendable
 from screen_modules.messages import Framed, Hypotheses
 
 CHECKPOINT_WORDS = 48
@@ -27,11 +28,14 @@ class Connection(Protocol):
 
 
 class RemoteTurn:
-    def __init__(self, connection: Connection, stream: str) -> None:
-        self._turn = connection.turn(stream, _compacted)
+    def __init__(self, connection: Connection, who: Turn) -> None:
+        self._turn = connection.turn(who.stream, _compacted)
+        self._speaker = who.speaker and sendable(who.speaker[:1000])
         self._since_checkpoint = 0
 
     async def answer(self, message: Hypotheses) -> Framed:
+        if self._speaker:
+            message = message.model_copy(update={"speaker": self._speaker})
         words = len(message.arcs) // _ARCS_A_WORD if message.arcs else len(message.words) * (not message.draft)
         load = self._since_checkpoint + max(words, 1)
         checkpoint = load >= CHECKPOINT_WORDS and not message.end
@@ -51,5 +55,5 @@ def _compacted(bodies: list[bytes]) -> list[bytes]:
     if not messages or any(message.arcs for message in messages):
         return bodies
     fixed = Turn([]).saying([message for message in messages if not message.draft])
-    pieces = declared(in_pieces(fixed.words, fixed.acoustics), messages[-1].english)
+    pieces = declared(in_pieces(fixed.words, fixed.acoustics), messages[-1].english, messages[-1].asked)
     return [*map(codec.pack, pieces), *bodies[-1:] * messages[-1].draft]

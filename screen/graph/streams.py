@@ -2,11 +2,13 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Coroutine, Iterator
+from collections.abc import Coroutine
 from typing import Any
 
 from screen.graph import codec
 from screen.graph.remote import Connection, RemoteTurn, count_words
+from screen.input.briefed import Briefed
+from screen.input.dialogue import Dialogue
 from screen.input.dictation import END, Dictation, Spoken, pushed, updated
 from screen.input.live import LiveInput
 from screen.input.results import Result
@@ -19,15 +21,16 @@ from screen_modules.messages import Hypotheses
 AwaitedEvents = Coroutine[Any, Any, list[Event]]
 
 
-class AsyncStream:
+class AsyncStream(Briefed):
     """The calls of a `Stream`, awaited.
 
     A call takes its words even if it is cancelled or raises UnavailableError. Their events come with the next call.
     """
 
-    def __init__(self, connection: Connection, who: Turn, ids: Iterator[int]) -> None:
-        self._connection, self._who, self._ids = connection, who, ids
-        self._dictation = Dictation(who.english)
+    def __init__(self, connection: Connection, who: Turn, dialogue: Dialogue) -> None:
+        super().__init__(dialogue, who.speaker)
+        self._connection, self._who = connection, who
+        self._dictation = Dictation(dialogue, who.english)
         self._unsent: deque[Hypotheses] = deque()
         self._events: list[Event] = []
         self._lock = asyncio.Lock()
@@ -89,8 +92,8 @@ class AsyncStream:
             self._start_turn()
 
     def _start_turn(self) -> None:
-        self._remote = RemoteTurn(self._connection, self._who.stream)
-        self._transcript = Transcript(self._who, self._ids)
+        self._remote = RemoteTurn(self._connection, self._who)
+        self._transcript = Transcript(self._who, self._dialogue)
 
 
 class AsyncSession:

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from screen.errors import naming_the_field
+from screen.input.dialogue import Briefing, Dialogue
 from screen.input.lattices import Lattice
 from screen.input.results import Result, TimedWords, heard, usable
 from screen.input.turns import declared, in_pieces, split_words
@@ -35,8 +36,9 @@ def updated(spoken: Spoken, final: bool) -> Result:
 class Dictation:
     """Remembers one stream's draft. A call that raises changes nothing."""
 
-    def __init__(self, english: bool | None = None) -> None:
+    def __init__(self, dialogue: Dialogue, english: bool | None = None) -> None:
         """`english` is the user's word on the language, which overrules the recognizer's."""
+        self._dialogue = dialogue
         self._declared = self._english = english
         self._has_words = False
         self._draft: Hypotheses | None = None
@@ -49,7 +51,9 @@ class Dictation:
         # A turn keeps the language that was declared by the time of its first words.
         if self._declared is None and not self._has_words and result.english is not None:
             english = result.english
-        messages = list(declared(self._messages(result), english))
+        messages = list(declared(self._messages(result), english, self._dialogue.situation.asked))
+        if result.kind == "end" and self._has_words:
+            self._dialogue.take(Briefing(asked=()))
         self._has_words = result.kind != "end" and (self._has_words or bool(result.said))
         self._english = self._declared if result.kind == "end" else english
         return messages

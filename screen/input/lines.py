@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from screen.input.readers.plain import passage_texts
 from screen.input.turns import Turn
 from screen.records import Topic, Utterance
+from screen_modules.messages import Mention
 
 
 def apart(turn: Turn) -> list[Turn]:
@@ -35,7 +37,26 @@ def together(lines: Sequence[Utterance]) -> Utterance:
         frames=[frame for line in lines for frame in line.frames],
         topic=_mean_topic(lines),
         raw_activations=b"".join(line.raw_activations for line in lines),
+        complete=lines[-1].complete,
+        act=lines[-1].act,
+        **(_understood(lines) if lines[0].mentions else {}),
     )
+
+
+def _understood(lines: Sequence[Utterance]) -> dict[str, Any]:
+    """The intent is the surest of those that the lines have."""
+    found, first = [], 0
+    for line in lines:
+        for positions, slots, withdrawn in line.mentions.found if line.mentions else ():
+            found.append(Mention([first + at for at in positions], slots, withdrawn))
+        first += len(line.words)
+    intents = [line.intent for line in lines if line.intent]
+    return {
+        "intent": max(intents, key=lambda intent: (intent.label is not None, intent.sureness)),
+        "entities": [entity for line in lines for entity in line.entities or ()],
+        "form": {slot: value for line in lines for slot, value in (line.form or {}).items()},
+        "mentions": lines[0].mentions and lines[0].mentions._replace(found=found),
+    }
 
 
 def _mean_topic(lines: Sequence[Utterance]) -> Topic | None:

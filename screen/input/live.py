@@ -1,11 +1,10 @@
 """Takes a live recognizer's messages as it sends them, and finds the stream that each result is for."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from itertools import count
+from collections.abc import Callable
 from typing import Generic
 
 from screen.input import limits
+from screen.input.dialogue import Dialogue
 from screen.input.lattices import Lattice
 from screen.input.readers.live import Messages
 from screen.input.results import Result
@@ -15,13 +14,14 @@ from screen.input.turns import Turn, is_english
 
 class LiveInput(Generic[Listener]):
     def __init__(
-        self, open_stream: Callable[[Turn, Iterator[int]], Listener], format_name: str | None, language: str | None
+        self, open_stream: Callable[[Turn, Dialogue], Listener], format_name: str | None, language: str | None
     ) -> None:
-        """`open_stream` is told who speaks, and where the words take their ids from."""
+        """`open_stream` is told who speaks, and in which dialogue."""
         self._messages, english = Messages(format_name), is_english(language)
-        ids: dict[str, Iterator[int]] = defaultdict(count)
         self._switchboard = Switchboard(
-            lambda name, speaker: open_stream(Turn([], stream=name, speaker=speaker, english=english), ids[name])
+            lambda name, speaker, dialogue: open_stream(
+                Turn([], stream=name, speaker=speaker, english=english), dialogue
+            )
         )
 
     @property

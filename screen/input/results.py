@@ -1,18 +1,21 @@
 """What a recognizer said, in the terms that every format is turned into."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from functools import lru_cache
 from math import isfinite
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
-from screen.errors import InputError
+from screen.errors import InputError, naming_the_field
 from screen.input import limits
+from screen.input.dialogue import Briefing, Situation
 from screen.input.lattices import Lattice
 from screen.input.turns import DEFAULT_STREAM, is_english, split_words
 from screen.records import CueLine
+from screen_modules.messages import MOST_ASKED
 from screen_modules.speech.sequence import Heard
 
 
@@ -80,10 +83,15 @@ def declares_english(language: str | None) -> bool | None:
     return None
 
 
+def _iso(now: object) -> object:
+    """A bare number would be taken for seconds since 1970."""
+    return now if isinstance(now, datetime) else datetime.fromisoformat(str(now))
+
+
 class Result(NamedTuple):
     """One step of a live stream."""
 
-    kind: Literal["word", "partial", "final", "end"]
+    kind: Literal["word", "partial", "final", "end", "briefing"]
     said: Sequence[Heard] | Lattice = ()
     stream: str = DEFAULT_STREAM
     speaker: str | None = None
@@ -91,6 +99,28 @@ class Result(NamedTuple):
     english: bool | None = None
     cue: CueLine | None = None
     """The segment that a final is, if the recognizer times it."""
+    briefing: Briefing | None = None
+
+
+class _Briefed(Schema):
+    asked: Annotated[list[Annotated[str, Field(max_length=1000)]], Field(max_length=MOST_ASKED)] | str | None = None
+    now: Annotated[datetime, BeforeValidator(_iso)] | None = None
+    clear_form: bool = False
+
+
+def briefing_of(fields: Mapping[str, object]) -> Briefing:
+    """From a message's keys, or a call's arguments."""
+    with naming_the_field():
+        given = _Briefed.model_validate(fields)
+    asked = given.asked[:1000].split()[:MOST_ASKED] if isinstance(given.asked, str) else given.asked
+    return Briefing(None if asked is None else tuple(asked), given.now, given.clear_form)
+
+
+def situation_of(asked: Sequence[str], now: datetime | str | None) -> Situation:
+    if not asked and not now:
+        return Situation()
+    briefing = briefing_of({"asked": asked, "now": now})
+    return Situation(briefing.asked or (), briefing.now)
 
 
 def speaker_name(channel: object, speaker: str | None) -> str | None:

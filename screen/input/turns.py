@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any, TypeVar
 
 from screen.errors import InputError, naming_the_field
+from screen.input.dialogue import Situation
 from screen.punctuation import spaced
 from screen.records import CueLine
 from screen_modules.messages import LONGEST_WORD, MOST_WORDS, UNHEARD, Acoustics, Hypotheses
@@ -41,6 +42,7 @@ class Turn:
     """In place of words, for a turn that has alternatives."""
     english: bool | None = None
     """None unless its language is declared."""
+    situation: Situation = Situation()
 
     @property
     def size(self) -> int:
@@ -61,13 +63,14 @@ class Turn:
         return ["", *[" "] * (word_count - 1), ""][: word_count + 1]
 
     @classmethod
-    def of_text(cls, text: str, language: str | None = None) -> "Turn":
+    def of_text(cls, text: str, language: str | None = None, situation: Situation = Situation()) -> "Turn":
         words = split_words(text)
         gaps = None if " ".join(words) == text else _WORD.split(text)
-        return cls(words, gaps=gaps, whole=True, english=is_english(language))
+        return cls(words, gaps=gaps, whole=True, english=is_english(language), situation=situation)
 
     def hypotheses(self, size: int = MOST_WORDS) -> Iterator[Hypotheses]:
-        return declared(chain(self.messages or (), in_pieces(self.words, self.acoustics, size, end=True)), self.english)
+        messages = chain(self.messages or (), in_pieces(self.words, self.acoustics, size, end=True))
+        return declared(messages, self.english, self.situation.asked)
 
     def in_language(self, language: str | None) -> "Turn":
         """The user's word overrules the recognizer's."""
@@ -96,8 +99,10 @@ def is_english(language: str | None) -> bool | None:
     return None if not name or name[0] in _UNKNOWN_LANGUAGES else name[0] in ("en", "eng", "english")
 
 
-def declared(messages: Iterable[Hypotheses], english: bool | None) -> Iterator[Hypotheses]:
-    return (one if one.english is english else one.model_copy(update={"english": english}) for one in messages)
+def declared(messages: Iterable[Hypotheses], english: bool | None, asked: tuple[str, ...]) -> Iterator[Hypotheses]:
+    for one in messages:
+        is_so = one.english is english and one.asked == asked
+        yield one if is_so else one.model_copy(update={"english": english, "asked": asked})
 
 
 def until_error(turns: Iterable[Turn], errors: list[Exception]) -> Iterator[Turn]:

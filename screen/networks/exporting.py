@@ -12,13 +12,17 @@ import torch
 from onnx import helper
 from torch import Tensor, nn
 
+from screen.networks.domain import DomainNetwork
 from screen.networks.gated import Repairs
 from screen.networks.layers import activations, by_question
 from screen.networks.paper import NeighbourCorrection
 from screen.networks.parts import SIZES, PartNetworks
 from screen.networks.topic import PlausibilityStep
 from screen_modules import features, lexicon
-from screen_modules.categories import BASIC, CATEGORIES, OUTPUTS, Outputs, units, width
+from screen_modules.categories import BASIC, CATEGORIES, OUTPUTS, TURN, Outputs, units, width
+from screen_modules.domain.mentions import NO_SLOT
+from screen_modules.domain.model import MOST_INTENTS, MOST_SLOTS
+from screen_modules.domain.rows import WIDTH as DOMAIN_ROW
 from screen_modules.model import Architecture
 from screen_modules.networks.runtime import HARMFUL_OPTIMIZERS, onnxruntime
 from screen_modules.spelling import Shape
@@ -51,6 +55,8 @@ def graphs() -> Iterator[tuple[str, onnx.ModelProto]]:
     for architecture in SIZES:
         for part, (network, inputs) in part_networks(architecture).items():
             yield f"{architecture}-{part}", _with_external_weights(_simplified(_traced(network, inputs)), len(inputs))
+    network, inputs = domain_network()
+    yield "domain", _with_external_weights(_simplified(_traced(network, inputs)), len(inputs))
     for layers in range(MOST_LAYERS + 1):
         step = Exported(PlausibilityStep(12, [3] * layers, 2, 2, summing=True), _plausibilities)
         inputs = [Input("state", ("streams",), 12 + 6 * layers), Input("vector", ("streams",), 12)]
@@ -62,23 +68,35 @@ def part_networks(architecture: Architecture) -> dict[str, tuple[Exported, list[
     word = lexicon.POSSIBLE.stop + SIZES[architecture].embedding + len(Shape._fields)
     described = word + features.ADDED_COLUMNS
 
-    def reading(network: Any, columns: int, read_out: Callable[..., dict[str, Tensor]]) -> tuple[Exported, list[Input]]:
-        inputs = [Input("words", ("streams", "new"), columns), Input("past", ("streams", "old"), network.remembered)]
-        return Exported(network, read_out), inputs
-
     if isinstance(networks.correction, NeighbourCorrection):
         widths = {"earlier": width(CATEGORIES), "later": width(CATEGORIES), "same_word": 1}
         pair = [Input(name, ("pairs",), columns) for name, columns in widths.items()]
         correction = Exported(networks.correction, _neighbour_errors), pair
     else:
-        correction = reading(networks.correction, described, _repairs)
+        correction = _reading(networks.correction, described, _repairs)
     return {
-        "speech": reading(networks.speech, word, _expectations),
-        "category": reading(networks.category, word, partial(_labels, CATEGORIES)),
+        "speech": _reading(networks.speech, word, _expectations),
+        "category": _reading(networks.category, word, partial(_labels, CATEGORIES)),
         "correction": correction,
-        "subclause": reading(networks.subclause, described, partial(_labels_so_far, OUTPUTS["subclause"])),
-        "case_frame": reading(networks.case_frame, described, partial(_labels_so_far, OUTPUTS["case_frame"])),
+        "subclause": _reading(networks.subclause, described, _clauses),
+        "case_frame": _reading(networks.case_frame, described, partial(_labels_so_far, OUTPUTS["case_frame"])),
     }
+
+
+def domain_network() -> tuple[Exported, list[Input]]:
+    network = DomainNetwork(MOST_INTENTS, MOST_SLOTS)
+
+    def read_out(rows: Tensor, evidence: Tensor, intents: Tensor) -> dict[str, Tensor]:
+        questions, slots = torch.split(network.slot_scores(evidence.sum(1)), [NO_SLOT, 1 + MOST_SLOTS], -1)
+        slots = torch.cat([questions.sigmoid(), slots.softmax(-1)], -1)
+        return {"rows": rows, "slot_activations": slots, "intent_activations": intents.softmax(-1)}
+
+    return _reading(network, DOMAIN_ROW, read_out)
+
+
+def _reading(network: Any, columns: int, read_out: Callable[..., dict[str, Tensor]]) -> tuple[Exported, list[Input]]:
+    inputs = [Input("words", ("streams", "new"), columns), Input("past", ("streams", "old"), network.remembered)]
+    return Exported(network, read_out), inputs
 
 
 def _expectations(rows: Tensor, scores: Tensor) -> dict[str, Tensor]:
@@ -95,6 +113,10 @@ def _labels(outputs: Outputs, rows: Tensor, scores: Tensor) -> dict[str, Tensor]
 
 def _labels_so_far(outputs: Outputs, rows: Tensor, evidence: Tensor) -> dict[str, Tensor]:
     return _labels(outputs, rows, evidence.sum(1))
+
+
+def _clauses(rows: Tensor, evidence: Tensor, turn: Tensor) -> dict[str, Tensor]:
+    return _labels_so_far(OUTPUTS["subclause"], rows, evidence) | {"turn": activations(turn, TURN)}
 
 
 def _repairs(*found: Tensor) -> dict[str, Tensor]:

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from screen.networks.layers import Hindsight, behind, dropout, linear_together, padded, places_behind, recur
 from screen_modules import features, lexicon
-from screen_modules.categories import CATEGORIES, OUTPUTS, Outputs, width
+from screen_modules.categories import CATEGORIES, OUTPUTS, TURN, Outputs, width
 from screen_modules.correction.equalities import COMPARED, EQUALITIES, LEARNED
 from screen_modules.spelling import Shape
 
@@ -58,13 +58,30 @@ class Tagger(nn.Module):
         self._columns = [hidden, *self.hindsight.columns]
         self.remembered = sum(self._columns)
 
-    def forward(self, words: Tensor, past: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, words: Tensor, past: Tensor) -> tuple[Tensor, ...]:
         inputs = torch.cat([dropout(self.features(words), 0.15, self.training), words[..., features.DELETED]], -1)
         past_hidden, *past_evidence = torch.split(past, self._columns, -1)
         hidden = recur(self.recurrent, inputs, past_hidden[:, -1])
         thinned, places = dropout(hidden, 0.15, self.training), places_behind(past, words, self.hindsight.reach)
         remembered, evidence = self.hindsight(thinned, words[..., features.PRESENT], past_evidence, places)
         return torch.cat([hidden, *remembered], -1), evidence
+
+
+class ClauseTagger(Tagger):
+    """GEN-FRAME?, with TURN-END? and SPEECH-ACT as further units on its hidden layer."""
+
+    def __init__(
+        self, layer: type[nn.GRU | nn.RNN], embedding: int, hidden: int, pair: int, reach: int, outputs: Outputs
+    ) -> None:
+        super().__init__(layer, embedding, hidden, pair, reach, outputs)
+        self.turn = nn.Linear(hidden, width(TURN))
+        # They stay zeros, and so have no opinion, in a model that never learns this.
+        nn.init.zeros_(self.turn.weight)
+        nn.init.zeros_(self.turn.bias)
+
+    def forward(self, words: Tensor, past: Tensor) -> tuple[Tensor, ...]:
+        rows, evidence = super().forward(words, past)
+        return rows, evidence, self.turn(dropout(rows[..., : self.recurrent.hidden_size], 0.15, self.training))
 
 
 class Equality(nn.Module):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from torch import nn
 
-from screen.networks.gated import Correction, Predictor, Tagger
+from screen.networks.gated import ClauseTagger, Correction, Predictor, Tagger
 from screen.networks.paper import Cascade, NeighbourCorrection
 from screen_modules.categories import BASIC, CATEGORIES, OUTPUTS, width
 from screen_modules.model import Architecture
@@ -16,7 +16,7 @@ class Sizes:
     speech: int = 128
     category: int = 160
     correction: int = 160
-    subclause: int = 64
+    subclause: int = 128
     case_frame: int = 128
     comparison: int = 24
     pair: int = 48
@@ -50,7 +50,9 @@ class PartNetworks(nn.Module):
             self.category = Predictor(embedding, sizes.category, width(CATEGORIES))
             self.correction = Correction(embedding, sizes.correction, sizes.comparison, pair, sizes.correction_reach)
         layer = nn.RNN if architecture == "paper" else nn.GRU
-        self.subclause = Tagger(layer, embedding, sizes.subclause, pair, sizes.subclause_reach, OUTPUTS["subclause"])
+        self.subclause = ClauseTagger(
+            layer, embedding, sizes.subclause, pair, sizes.subclause_reach, OUTPUTS["subclause"]
+        )
         self.case_frame = Tagger(
             layer, embedding, sizes.case_frame, pair, sizes.case_frame_reach, OUTPUTS["case_frame"]
         )

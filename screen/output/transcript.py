@@ -11,16 +11,32 @@ When an utterance is finished, it is cut off the front of every list, so a turn 
 Positions in answers count from the start of the turn, and indices here from the start of the unfinished utterance.
 """
 
-from collections.abc import Iterator
+import struct
 from itertools import count, islice, repeat, zip_longest
 from typing import Any
 
+from screen.input.dialogue import Dialogue, Situation
 from screen.input.turns import Turn
+from screen.output.forms import fill
 from screen.output.mending import mend, neighbours, slot_text
+from screen.output.understanding import Understanding
 from screen.punctuation import spaced, stop_mark
-from screen.records import Event, Frame, FrameEvent, Slot, Topic, TopicEvent, Utterance, UtteranceEvent, Word, WordEvent
+from screen.records import (
+    DomainEvent,
+    Event,
+    Form,
+    Frame,
+    FrameEvent,
+    Slot,
+    Topic,
+    TopicEvent,
+    Utterance,
+    UtteranceEvent,
+    Word,
+    WordEvent,
+)
 from screen_modules.arrays import rows_of
-from screen_modules.categories import CATEGORIES, AbstractSem, Reason, width
+from screen_modules.categories import ACTS, CATEGORIES, TURN, AbstractSem, Act, Reason, width
 from screen_modules.messages import UNHEARD, CaseFrame, Framed
 from screen_modules.part import common_prefix
 
@@ -28,15 +44,17 @@ LONGEST_UTTERANCE = 200
 """In words. An utterance that has found no end by then ends with its frame."""
 
 _ACTIVATION_BYTES = 4 * width(CATEGORIES)
+_TURN_ROW = struct.Struct(f"{width(TURN)}f")
+_TURN_BYTES = _TURN_ROW.size
 
 
 class Transcript:
     """Holds the words from the start of the utterance that is not finished yet."""
 
-    def __init__(self, turn: Turn, ids: Iterator[int] | None = None) -> None:
-        """Without `ids`, words are numbered by their positions, which will do where nobody sees them change."""
+    def __init__(self, turn: Turn, dialogue: Dialogue | None = None) -> None:
+        """Without a live `dialogue` the form starts empty, and words are numbered by their positions."""
         self._turn = turn
-        self._new_ids = ids
+        self._dialogue = dialogue
         self._first = 0
         self._committed = 0
         self._english: bool | None = None
@@ -52,6 +70,9 @@ class Transcript:
         self._classes: list[str] = []
         self._plausibilities = bytearray()
         self._topic: Topic | None = None
+        self._turn_activations = bytearray()
+        self._understanding: Understanding | None = None
+        self._understood: tuple[object, ...] = ()
         self._case_frames: list[CaseFrame] = []
         self._frames: list[Frame] = []
 
@@ -67,9 +88,14 @@ class Transcript:
         start, old = self._take_words(answer)
         new = self._words[start:]
         same = common_prefix([word.id for word in old], self._ids[start:])
-        events: list[Event] = [WordEvent("revoke", *who, word) for word in reversed(old[same:])]
+        events: list[Event] = [
+            WordEvent("revoke", *who, word, *self._turn_after(start + same)) for word in reversed(old[same:])
+        ]
         events += [WordEvent("revise", *who, word) for word, was in zip(new[:same], old, strict=False) if word != was]
-        events += [WordEvent("add", *who, word) for word in new[same:]]
+        events += [
+            WordEvent("add", *who, word, *self._turn_after(heard))
+            for heard, word in enumerate(new[same:], start + same + 1)
+        ]
 
         start, old_frames = self._take_frames(answer)
         for index, (was, frame) in enumerate(
@@ -81,6 +107,9 @@ class Transcript:
         if self._classes and self._topic != (topic := self._topic_after(len(self._words))) and topic:
             self._topic = topic
             events.append(TopicEvent("topic", *who, topic))
+
+        if self._understanding:
+            events += self._domain_events(self._understanding)
 
         for word in self._words[self._committed - self._first : answer.committed - self._first]:
             events.append(WordEvent("commit", *who, word))
@@ -98,7 +127,7 @@ class Transcript:
         path, found, first = answer.path, answer.categories, self._first
         start, self._english = path.start - first, path.english
         same = common_prefix(self._texts[start:], path.words)
-        new_ids = self._new_ids or count(self._turn.first_id + path.start + same)
+        new_ids = self._dialogue.ids if self._dialogue else count(self._turn.first_id + path.start + same)
         self._ids[start + same :] = islice(new_ids, len(path.words) - same)
         self._texts[start:] = path.words
         self._heard[start:] = zip(
@@ -110,6 +139,10 @@ class Transcript:
         self._errors[answer.corrections.start - first :] = answer.corrections.errors
         self._roles[answer.slots.start - first :] = answer.slots.roles
 
+        self._turn_activations[(answer.corrections.start - first) * _TURN_BYTES :] = answer.clauses.turn
+        if answer.domain:
+            self._understanding = self._understanding or Understanding()
+            self._understanding.take(answer.domain)
         if answer.topics:
             self._classes = answer.topics.classes
             self._plausibilities[(answer.corrections.start - first) * 4 * len(self._classes) :] = (
@@ -132,6 +165,31 @@ class Transcript:
             )
         ]  # fmt: skip
         return start, old
+
+    def _turn_after(self, words: int) -> tuple[float | None, Act | None]:
+        if not (words and self._turn_activations) or self._english is False:
+            return None, None
+        _, finished, *acts = _TURN_ROW.unpack_from(self._turn_activations, (words - 1) * _TURN_BYTES)
+        return round(finished, 2), ACTS[acts.index(max(acts))]
+
+    @property
+    def _situation(self) -> Situation:
+        return self._dialogue.situation if self._dialogue else self._turn.situation
+
+    @property
+    def _form(self) -> Form:
+        return self._dialogue.forms.setdefault(self._turn.speaker, {}) if self._dialogue else {}
+
+    def _domain_events(self, understanding: Understanding) -> list[Event]:
+        count, form = len(self._words), dict(self._form)
+        intent, entities = (
+            understanding.intent(count),
+            fill(form, understanding.mentions(count, self._situation), self._words),
+        )
+        if self._understood == (intent, entities) or not (count or self._understood):
+            return []
+        self._understood = intent, entities
+        return [DomainEvent("domain", self._turn.stream, self._turn.speaker, intent, entities, form)]
 
     def _topic_after(self, words: int) -> Topic | None:
         size = 4 * len(self._classes)
@@ -201,6 +259,12 @@ class Transcript:
         frames = [frame for frame in self._frames[:frame_count] if frame.slots]
         texts = self._texts[:end]
         text = spaced(texts, gaps)
+        intent = entities = form = mentions = None
+        if self._understanding:
+            intent, mentions = self._understanding.intent(end), self._understanding.mentions(end, self._situation)
+            form = self._form
+            entities, form = fill(form, mentions, words), dict(form)
+            self._understanding.cut(end)
         utterance = Utterance(
             turn.stream,
             turn.speaker,
@@ -211,7 +275,13 @@ class Transcript:
             self._topic_after(end),
             bytes(self._activations[: end * _ACTIVATION_BYTES]),
             turn.cues and turn.cues[self._first : self._first + end],
+            *self._turn_after(end),
+            intent,
+            entities,
+            form,
+            mentions,
         )
+        del self._turn_activations[: end * _TURN_BYTES]
         del self._ids[:end], self._texts[:end], self._heard[:end], self._errors[:end], self._roles[:end]
         del self._sureness[:end], self._words[:end], self._activations[: end * _ACTIVATION_BYTES]
         del self._case_frames[:frame_count], self._frames[:frame_count]

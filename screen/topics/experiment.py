@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -27,18 +28,30 @@ Errors = dict[str, list[float]]
 
 
 def run(training: Labelled, test: Labelled, size: int, runs: int) -> Errors:
-    """The mean over several samples of `size` training phrases, from which alone the vectors are built."""
-    found = np.zeros((3, len(NOISES)))
+    """The mean over several samples of `size` training phrases, from which the network learns.
+
+    The vectors come from all the training phrases. The paper takes them from its whole corpus, which may mean the test
+    phrases too, so one row counts those as well.
+    """
+    both = Labelled([*training.phrases, *test.phrases], [*training.labels, *test.labels])
+    found = np.zeros((4, len(NOISES)))
     for seed in range(runs):
+        sample = Random(seed).sample(range(len(training.labels)), min(size, len(training.labels)))
         for column, noise in enumerate(NOISES):
-            noisy = test.with_unknown_words(noise, runs + seed)
-            model = train_on_words(*training.sample(size, seed).with_unknown_words(noise, seed), PAPER, seed)
+            noisy, settings = test.with_unknown_words(noise, runs + seed), PAPER.model_copy(update={"noise": noise})
+            model, with_test = (train_on_words(*corpus, settings, seed, sample) for corpus in (training, both))
             right = (
                 score(Filter(model), noisy).get("accuracy", 0),
                 *(_average(model, noisy, stop) for stop in ((), _STOP_WORDS)),
+                score(Filter(with_test), noisy).get("accuracy", 0),
             )
             found[:, column] += (1 - np.array(right)) / runs
-    names = "plausibility network", "average vector", "average vector without stop words"
+    names = (
+        "plausibility network",
+        "average vector",
+        "average vector without stop words",
+        "the network, with the test phrases in its vectors",
+    )
     return dict(zip(names, found.tolist(), strict=True)) | {PUBLISHED: [0.055, 0.064, 0.075, 0.122]}
 
 
@@ -60,7 +73,7 @@ def table(errors: Errors) -> str:
 def plot(errors: Errors, path: Path) -> None:
     figure = Figure(figsize=(6, 4), layout="constrained")
     axes, percents = figure.subplots(), [100 * noise for noise in NOISES]
-    for (name, shares), marker in zip(errors.items(), "os^x", strict=True):
+    for (name, shares), marker in zip(errors.items(), "os^dx", strict=True):
         axes.plot(percents, np.array(shares) * 100, marker=marker, ls=":" if name == PUBLISHED else "-", label=name)
     axes.set(xlabel="unknown words (%)", ylabel="wrong test phrases (%)", xticks=percents, ylim=(0, None))
     axes.legend(frameon=False)

@@ -37,10 +37,6 @@ class Labelled(NamedTuple):
         chance = Random(seed).random
         return self._replace(phrases=[["" if chance() < share else word for word in one] for one in self.phrases])
 
-    def sample(self, count: int, seed: int) -> "Labelled":
-        chosen = Random(seed).sample(range(len(self.labels)), min(count, len(self.labels)))
-        return Labelled([self.phrases[at] for at in chosen], [self.labels[at] for at in chosen])
-
 
 def _folded(label: str) -> str:
     return unicodedata.normalize("NFKC", label).casefold()

@@ -27,8 +27,13 @@ def train(texts: Sequence[str], labels: Sequence[str], settings: Hyperparameters
 
 
 def train_on_words(
-    phrases: Sequence[Sequence[str]], labels: Sequence[str], settings: Hyperparameters, seed: int
+    phrases: Sequence[Sequence[str]],
+    labels: Sequence[str],
+    settings: Hyperparameters,
+    seed: int,
+    only: Sequence[int] = (),
 ) -> TopicModel:
+    """The vectors come from all the phrases. `only` names those that the network learns from, if not all."""
     classes = settings.classes_of(labels)
     phrases = [phrase[:_LONGEST_PHRASE] for phrase in phrases]
     numbers = np.array(list(map({label: number for number, label in enumerate(classes)}.__getitem__, labels)))
@@ -38,7 +43,8 @@ def train_on_words(
         summing = settings.rich and settings.contexts > 0
         network = PlausibilityStep(learned.unseen.shape[1], settings.hidden, settings.contexts, len(classes), summing)
         vectors = torch.split(torch.from_numpy(learned.unseen), list(map(len, phrases)))
-        _learn(network, vectors, torch.from_numpy(numbers), settings, learned.pair_width)
+        chosen = list(only or range(len(phrases)))
+        _learn(network, [vectors[at] for at in chosen], torch.from_numpy(numbers[chosen]), settings, learned.pair_width)
     weights = {f"network.{name}": array.numpy() for name, array in network.state_dict().items()}
     return TopicModel(TopicHeader(classes=classes), learned.words, learned.arrays | weights)
 

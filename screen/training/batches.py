@@ -13,13 +13,16 @@ from torch import Tensor
 
 from screen.corpora.mappings import SETS, WORDS
 from screen.corpora.sentences import Sentence, Token, keys
-from screen_modules.categories import OUTPUTS
+from screen_modules.categories import OUTPUTS, TURN
 from screen_modules.lexicon import Entries, affix_rows, identity
 from screen_modules.speech.sequence import PAUSE_TOKEN_SECONDS
 from screen_modules.spelling import Shape, spell
 
 AFFIX_ROWS = 6000
-_ANSWERS = {name: answers for outputs in OUTPUTS.values() for name, answers in outputs.items()}
+_ANSWERS = {name: answers for outputs in (*OUTPUTS.values(), TURN) for name, answers in outputs.items()}
+_HESITATION_SECONDS = 0.2
+_SET_OFF_IN_WRITING = ("well", "like", "mean", "know")
+"""A writer who means one as a marker gives it a comma."""
 _PADDING = (0, 0, False, False, nan, nan)
 _BROKEN, _COMMA, _DASH = map(Shape._fields.index, ("broken", "comma", "dash"))
 
@@ -42,6 +45,8 @@ class Batch:
     noise: Tensor
     """True for what is spelled like a pause, a filler or a broken word."""
     spontaneous: Tensor
+    hesitates: Tensor
+    """True before a filler, a slip or a silence, where the question is whether the speaker has finished."""
     doubt: Tensor
     """The teacher's, or NaN."""
     labels: dict[str, Tensor]
@@ -52,13 +57,14 @@ def batches(turns: list[Sentence], entries: Entries, size: int, random: np.rando
     """Batches of about `size` words in random order, each turn punctuated and timed in one of the ways that occur."""
     turns = [turn for turn in (_without_fragments(turn) if random.random() < 0.4 else turn for turn in turns) if turn]
     texts: dict[str, int] = {"": 0}
-    labellings: dict[tuple[int, ...], int] = {_labels(*Token("")[1:8], None, None, None): 0}
+    labellings: dict[tuple[int, ...], int] = {_labels(*Token("")[1:8], *[None] * 5): 0}
     encoded = [
         [
             (
                 texts.setdefault(token.text, len(texts)),
                 labellings.setdefault(
-                    _labels(*token[1:8], repair, _is_marker(token), _is_filler(token)), len(labellings)
+                    _labels(*token[1:8], repair, _is_marker(token), _is_filler(token), token.finished, token.act),
+                    len(labellings),
                 ),
                 token.edit == "kept",
                 token.spontaneous,
@@ -95,6 +101,7 @@ def batches(turns: list[Sentence], entries: Entries, size: int, random: np.rando
             pause=torch.from_numpy(_pauses(padded[..., 5], is_pause[text], kept, labels["boundary"], random)),
             kept=torch.from_numpy(kept),
             spontaneous=torch.from_numpy(padded[..., 3].astype(np.float32)),
+            hesitates=torch.from_numpy(np.roll(~kept | (padded[..., 5] > _HESITATION_SECONDS), -1, axis=1)),
             doubt=torch.from_numpy(padded[..., 4].astype(np.float32)),
             labels={name: torch.from_numpy(bits.copy()) for name, bits in labels.items()},
         )
@@ -128,6 +135,8 @@ def _is_marker(token: Token) -> bool | None:
     """Where the corpus does not tell, we know just the words that never are one."""
     if token.edit != "kept":
         return None
+    if token.marker is None and not token.spontaneous and token.text.rstrip(".?!") in _SET_OFF_IN_WRITING:
+        return False
     may_be_one = WORDS["marker-in-talk"] if token.basic_syn or token.spontaneous or token.marker else WORDS["marker"]
     return token.marker if spell(token.text).key in may_be_one else False
 
@@ -143,7 +152,7 @@ def _without_fragments(turn: Sentence) -> Sentence:
 
 @cache
 def _labels(*labels: str | bool | None) -> tuple[int, ...]:
-    given = dict(zip((*Token._fields[1:8], "repair", "marker", "filler"), labels, strict=True))
+    given = dict(zip((*Token._fields[1:8], "repair", "marker", "filler", *TURN), labels, strict=True))
     given["abstract_sem"] = given["role"]
     return tuple(_bits(given[name], answers) for name, answers in _ANSWERS.items())
 

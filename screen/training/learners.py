@@ -9,7 +9,7 @@ from screen.networks.paper import NeighbourCorrection
 from screen.networks.parts import SIZES, PartNetworks
 from screen.training.batches import Batch
 from screen.training.front import Front
-from screen.training.losses import hindsight_loss, prediction_loss, repair_loss
+from screen.training.losses import hindsight_loss, prediction_loss, repair_loss, turn_loss
 from screen.training.paper_losses import neighbour_loss
 from screen.training.word_vectors import WordVectors
 from screen_modules import features
@@ -51,6 +51,8 @@ class Learners(nn.Module):
             "categories": [self.front],
             "repairs": [self.parts.correction, self.next_word],
             "frames": [self.parts.subclause, self.parts.case_frame],
+            "roles": [self.parts.case_frame],
+            "turns": [self.parts.subclause],
         }
         return nn.ModuleList(learners[name])
 
@@ -59,6 +61,12 @@ class Learners(nn.Module):
             return self.front.loss(batch)
         with torch.no_grad():
             words = self.front(batch, forget=True)
+        if learner == "turns":
+            tagger = self.parts.subclause
+            _, evidence, turn = tagger(only_kept(words, batch), nothing_before(words, tagger.remembered))
+            return hindsight_loss(by_delay(evidence), tagger.outputs, batch, batch.kept) + 2 * turn_loss(turn, batch)
+        if learner == "roles":
+            return _tagger_loss(self.parts.case_frame, only_kept(words, batch), batch)
         if learner == "frames":
             kept = only_kept(words, batch)
             return _tagger_loss(self.parts.subclause, kept, batch) + _tagger_loss(self.parts.case_frame, kept, batch)
@@ -109,7 +117,7 @@ def only_kept(words: Tensor, batch: Batch) -> Tensor:
 
 
 def _tagger_loss(tagger: Tagger, words: Tensor, batch: Batch) -> Tensor:
-    _, evidence = tagger(words, nothing_before(words, tagger.remembered))
+    evidence = tagger(words, nothing_before(words, tagger.remembered))[1]
     return hindsight_loss(by_delay(evidence), tagger.outputs, batch, batch.kept)
 
 

@@ -7,13 +7,16 @@ from torch import Tensor
 from torch.nn import functional
 
 from screen.training.batches import Batch
-from screen_modules.categories import NO_YES, OUTPUTS, REPAIRS, Outputs, units
+from screen_modules.categories import ACTS, NO_YES, OUTPUTS, REPAIRS, TURN, Outputs, units
 
 _BY_DELAY = {0: 0.05, 1: 0.05, 3: 0.1, -1: 1.0}
 """The last decision counts most, but the early ones are shown to users too."""
 _EAGERNESS = 0.8
 """In log odds. Most look-alikes of a repair in conversation are repairs; in a request, a lost word costs more."""
 _TRUST_IN_TEACHER = 0.8
+_FLUENT_WORD = 0.15
+_PAUSED = 1.0
+"""In log odds."""
 _UNITS = units(OUTPUTS["correction"])
 
 
@@ -46,6 +49,19 @@ def repair_loss(scores: Tensor, batch: Batch) -> Tensor:
     markers = hindsight_loss(scores[..., _UNITS["marker"]], {"marker": NO_YES}, batch, batch.present)
     fillers = hindsight_loss(scores[..., _UNITS["filler"]], {"filler": NO_YES}, batch, batch.present)
     return repairs + 0.2 * markers + 2 * fillers + _TRUST_IN_TEACHER * imitation / batch.present.sum()
+
+
+def turn_loss(scores: Tensor, batch: Batch) -> Tensor:
+    """It is where a speaker stops that anyone asks whether they have finished, so the other words count less."""
+    ends = batch.labels["finished"] == 1 << NO_YES.index(True)
+    weight = batch.present * torch.where(ends | batch.hesitates, 1, _FLUENT_WORD)
+    finished, act = (scores[..., answers] for answers in units(TURN).values())
+    # Handicapped in training, it comes to answer for a speaker who has paused, of whom more have finished.
+    finished = finished.float() + torch.tensor([_PAUSED, 0])
+    of_act = batch.present * torch.where(ends, 1, _FLUENT_WORD)
+    return label_loss(finished, {"finished": NO_YES}, batch, weight) + 0.5 * label_loss(
+        act, {"act": ACTS}, batch, of_act
+    )
 
 
 def prediction_loss(predicted: Tensor, embedding: Tensor, present: Tensor, noise: int = 64) -> Tensor:

@@ -37,6 +37,8 @@ def neighbour_loss(network: NeighbourCorrection, batch: Batch, categories: Tenso
 
 def _equality_loss(module: nn.Module, activations: Tensor) -> Tensor:
     """On as many equal pairs as unequal ones, so that "never equal" does not pay."""
+    # Equality is the same for every category, and a few sentences do not have them all.
+    activations = torch.cat([activations, activations[:, torch.randperm(activations.shape[1])]])
     winners = activations.argmax(1)
     by_category = (winners + torch.rand(len(winners))).argsort()
     first = torch.cat([by_category, by_category])

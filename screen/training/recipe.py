@@ -41,7 +41,9 @@ class Mix:
 @dataclass(frozen=True)
 class Stage:
     learner: str
-    """Which networks learn: those of the "categories", of the "repairs" or of the "frames"."""
+    """Which networks learn: "categories", "repairs", "roles", "turns" with their clauses, or "frames".
+
+    That is roles and clauses together."""
     epochs: int
     mix: Mix
     learning_rate: float = 3e-3
@@ -74,6 +76,7 @@ _CATEGORIES = replace(
     look_alikes=3000, idioms=1500, homographs=500, chat=2000, stumbling=0.1,
 )  # fmt: skip
 _FRAMES = replace(_LABELLED, labelled_talk=0.5, idioms=1000, chat=4000, stumbling=0.2)
+_TURNS = replace(_FRAMES, labelled_talk=1, talk=1, slotted=0.3, requests=0.7, templates=8000, inquiries=3000)
 _REPAIRS = Mix(
     labelled_talk=0.8, talk=0.6, treebanks=0.3, slotted=0.2, requests=1.2, prose=0.45, examples=0.2, corrections=2.5,
     templates=9000, inquiries=1000, chat=6000, look_alikes=22_000, idioms=6000, homographs=4500,
@@ -88,14 +91,15 @@ _OPEN = {
     "categories": Stage("categories", 8, _CATEGORIES),
     "repairs": Stage("repairs", 8, _REPAIRS, taught=True),
     "hard-cases": Stage("repairs", 5, _HARD_CASES, 1.5e-3, taught=True),
-    "frames": Stage("frames", 6, _FRAMES),
+    "frames": Stage("roles", 6, _FRAMES),
+    "turns": Stage("turns", 5, _TURNS, 4e-3, batch_words=1200, taught=True),
 }
 _SWITCHBOARD = Stage("repairs", 6, Mix(switchboard=1, stumbling=0.04), 1.5e-3)
 
 
 def _paper(name: str, inquiries: int, times: int) -> Recipe:
     """An epoch goes so many times through the inquiries."""
-    epochs_and_repairs = {"categories": (24, 0.2), "repairs": (8, 0.7), "frames": (8, 0.2)}
+    epochs_and_repairs = {"categories": (24, 0.2), "repairs": (16, 0.7), "frames": (8, 0.2)}
     stages = {
         learner: Stage(learner, epochs, Mix(travel=times, repaired=repaired), 1e-2, weight_decay=0, batch_words=500)
         for learner, (epochs, repaired) in epochs_and_repairs.items()

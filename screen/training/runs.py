@@ -1,6 +1,7 @@
 """The training loop, with its checkpoints."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from pickle import UnpicklingError
@@ -16,6 +17,7 @@ from screen.training.recipe import Stage
 Report = Callable[[str, float, float], None]
 """Is told the stage, the share of it that is done, and the loss."""
 Example = TypeVar("Example")
+_DAMAGE = (RuntimeError, UnpicklingError, EOFError, LookupError, TypeError)
 
 
 def fast_arithmetic() -> torch.autocast:
@@ -29,6 +31,11 @@ class Run:
     """Each stage is saved here after every epoch, and goes on from there."""
     report: Report
     seed: int = 1
+
+    def is_done_with(self, name: str, stage: Stage) -> bool:
+        with suppress(OSError, *_DAMAGE):
+            return bool(torch.load(self.checkpoints / f"{name}.pt", weights_only=True)["epochs"] >= stage.epochs)
+        return False
 
     def learn(
         self,
@@ -78,6 +85,6 @@ def _resume(checkpoint: Path, purpose: str, network: nn.Module, optimizer: torch
             raise LookupError
         network.load_state_dict(saved["network"])
         optimizer.load_state_dict(saved["optimizer"])
-    except (RuntimeError, UnpicklingError, EOFError, LookupError, TypeError):
+    except _DAMAGE:
         raise InputError(f"{checkpoint}: damaged, or of a run with other data or options") from None
     return int(saved["epochs"])

@@ -31,6 +31,7 @@ LOOK_ALIKES: list[str] = _FILE["look_alikes"].strip().splitlines()
 CHAT: list[str] = _FILE["chat"].strip().splitlines()
 INQUIRIES: list[str] = _FILE["inquiries"].strip().splitlines()
 TERMS = {kind: _listed(terms) for kind, terms in _FILE["terms"].items()}
+ANSWERS = {act: _listed(phrases) for act, phrases in _FILE["answers"].items()}
 HOMOGRAPHS = {kind: _listed(words) for kind, words in _FILE["homographs"].items()}
 FOREIGN: list[list[str]] = [words.split() for words in _FILE["foreign"].values()]
 

@@ -23,6 +23,7 @@ from screen.training.pretrained import Pretrained
 from screen.training.recipe import RECIPES, Mix, Recipe, Stage
 from screen.training.runs import Run, fast_arithmetic
 from screen.training.templates import INQUIRIES
+from screen.training.turn_taking import with_turn_labels
 from screen.training.vocabulary import Vocabulary, build_vocabulary
 from screen.training.word_vectors import AdaptedVectors, WordVectors
 from screen_modules.model import Model
@@ -68,7 +69,8 @@ class Trainer:
         for name, stage in recipe.stages.items():
             random = Random(run.seed)
             curriculum = Curriculum(taught() if stage.taught else self.corpora, self.vocabulary, random)
-            hard = self._tempting(curriculum.fluent_turns(), run.seed) if stage.mix.hard else []
+            needs_hard_cases = stage.mix.hard and not run.is_done_with(name, stage)
+            hard = self._tempting(curriculum.fluent_turns(), run.seed) if needs_hard_cases else []
             lesson = partial(self._lesson, stage, curriculum, hard, random)
             loss = partial(self.networks.loss, stage.learner)
             run.learn(name, stage, self.networks.learner(stage.learner), lesson, loss, data)
@@ -79,7 +81,10 @@ class Trainer:
     ) -> list[Batch]:
         its_random.seed(random.getrandbits(64))
         shuffler = np.random.default_rng(random.getrandbits(32))
-        return batches(curriculum.epoch(stage.mix, hard), self.vocabulary.entries, stage.batch_words, shuffler)
+        turns = curriculum.epoch(stage.mix, hard)
+        if stage.learner == "turns":
+            turns = with_turn_labels(turns, random)
+        return batches(turns, self.vocabulary.entries, stage.batch_words, shuffler)
 
     def _tempting(self, fluent: list[Sentence], seed: int) -> list[Sentence]:
         hard = []

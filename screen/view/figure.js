@@ -16,6 +16,8 @@ function square(strength, filled, meaning) {
   return drawn;
 }
 
+const clock = (seconds) => (seconds == null ? "" : `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(1).padStart(4, "0")}`);
+
 class Figure {
   #grid = document.getElementById("figure");
   #rows = document.getElementById("rows");
@@ -76,7 +78,7 @@ class Figure {
   }
 
   #row({ turn, index, row }, replacing) {
-    const [text, labels, strengths] = turn.words[index] ?? ["…", ["", "", "", "", false], [0, 0, 0, 0, 0]];
+    const [text, labels, strengths, start] = turn.words[index] ?? ["…", ["", "", "", "", false], [0, 0, 0, 0, 0]];
     const [error, opens] = [turn.errors[index], labels[4]];
     const cell = (...children) => element("span", { role: "gridcell" }, ...children);
     const category = (at) => cell(square(strengths[at], true, `activation ${strengths[at]}`), labels[at].replace("-group", ""));
@@ -102,6 +104,7 @@ class Figure {
       ...[0, 2, 1, 3].map(category),
       cell(square(strengths[4], opens, `${opens ? "starts a phrase" : "goes on"}, activation ${strengths[4]}`)),
       verdict,
+      element("span", { class: "when", role: "gridcell" }, [clock(start), turn.speaker].filter(Boolean).join(" ")),
     );
     drawn.style.top = `${row * ROW_HEIGHT}px`;
     return drawn;

@@ -12,16 +12,17 @@ import numpy as np
 from screen.graph import codec
 from screen.graph.decisions import Decision, Decisions
 from screen.records import Topic
+from screen.view.forms import TappedForms
 from screen_broker.tap import Gap, Tapped
 from screen_broker.wire import Hop
 from screen_modules.arrays import rows_of
-from screen_modules.categories import CATEGORIES, units, width
-from screen_modules.messages import Framed
+from screen_modules.categories import ACTS, CATEGORIES, TURN, units, width
+from screen_modules.messages import UNHEARD, Framed
 
 LIVE_BYTES = 100_000_000
 """How much of a live graph's past is kept: some 15,000 words."""
 _BYTES_AT_ONCE = 500_000
-_FRAMING_PARTS = ("case-frame", "topic")
+_FRAMING_PARTS = ("case-frame", "topic", "domain")
 _FIRST_UNITS = [answers.start for answers in units(CATEGORIES).values()]
 
 
@@ -93,6 +94,7 @@ class Backlog:
         self._unsent: deque[Tapped] = deque(past)
         self._room = LIVE_BYTES
         self._news = asyncio.Event()
+        self._forms = TappedForms()
         self.has_overflowed = False
 
     def add(self, tapped: Tapped) -> None:
@@ -111,7 +113,7 @@ class Backlog:
         while self._unsent and size < _BYTES_AT_ONCE:
             size += _size(self._unsent[0])
             with suppress(codec.DamagedError):
-                updates.append(_update(self._unsent.popleft()))
+                updates.append(_update(self._unsent.popleft(), self._forms))
         self._room += size
         return updates
 
@@ -124,12 +126,15 @@ def _turn_of(hop: Hop) -> str:
     return f"{hop.client}/{hop.turn}"
 
 
-def _update(tapped: Hop | Gap) -> dict[str, Any]:
+def _update(tapped: Hop | Gap, forms: TappedForms) -> dict[str, Any]:
     """Each list replaces what the page knows from its `start` on, as the parts' own findings do."""
     if isinstance(tapped, Gap):
         return {"type": "gap", "missed": tapped.missed}
     answer = codec.unpack(tapped.body, Framed)
     about = {"turn": _turn_of(tapped), "stream": tapped.stream, "time": tapped.time}
+    if answer.domain:
+        event = forms.event(tapped, answer)
+        return {"type": "domain", **about, "found": event and event.to_dict()}
     if answer.topics:
         rows = rows_of([answer.topics.plausibilities], len(answer.topics.classes))
         topics = [topic.to_dict() for topic in Topic.of_rows(answer.topics.classes, rows[-1:])]
@@ -137,12 +142,19 @@ def _update(tapped: Hop | Gap) -> dict[str, Any]:
     path, found = answer.path, answer.categories
     strengths = np.maximum.reduceat(rows_of([found.activations], width(CATEGORIES)), _FIRST_UNITS, 1)
     labels = zip(*(getattr(found, name) for name in CATEGORIES), strict=True)
+    starts = [start for start, _, _ in path.acoustics or [UNHEARD] * len(path.words)]
+    endings = [
+        {"complete": round(finished, 2), "act": ACTS[acts.index(max(acts))]}
+        for _, finished, *acts in rows_of([answer.clauses.turn], width(TURN))[-1:].tolist()
+    ]
     return {
         "type": "words",
+        "speaker": path.speaker,
+        "endings": endings,
         **about,
         "words": {
             "start": path.start,
-            "list": list(zip(path.words, labels, strengths.astype(float).round(2).tolist(), strict=True)),
+            "list": list(zip(path.words, labels, strengths.astype(float).round(2).tolist(), starts, strict=True)),
         },
         "errors": {"start": answer.corrections.start, "list": answer.corrections.errors},
         "roles": {"start": answer.slots.start, "list": answer.slots.roles},

@@ -43,6 +43,19 @@ function drawPanels(current) {
       return drawn;
     }),
   );
+  byId("turn-section").hidden = !turn?.ending;
+  if (turn?.ending) {
+    const { complete, act } = turn.ending;
+    const finished = ["finished", element("meter", { value: complete, "aria-label": "finished" }), complete.toFixed(2)];
+    byId("turn").replaceChildren(table([finished, ["act", act]]));
+  }
+  byId("form-section").hidden = !turn?.understood;
+  if (turn?.understood) {
+    const { intent, form } = turn.understood;
+    const shown = (value) => (value === null ? "unclear" : typeof value === "object" ? Object.values(value).join(" ") : String(value));
+    const values = Object.entries(form).map(([slot, value]) => [slot, shown(value)]);
+    byId("form").replaceChildren(element("strong", {}, intent.label ?? "no intent"), ...(values.length ? [table(values)] : []));
+  }
   byId("topic-section").hidden = !turn?.topic;
   if (turn?.topic) {
     const { classes, plausibilities } = turn.topic;
@@ -64,7 +77,12 @@ async function showMessages({ turn, index }) {
   about.scrollIntoView({ block: "nearest" });
 }
 
+function clearMessages() {
+  byId("messages").replaceChildren("Click a word, or press Enter on it, to see what every module said of it.");
+}
+
 function choose(name) {
+  if (figure.stream !== streams.get(name)) clearMessages();
   byId("streams").value = name;
   figure.show(streams.get(name) ?? new Stream());
 }
@@ -73,7 +91,8 @@ function take(update) {
   if (update.type === "hello") {
     streams.clear();
     byId("streams").replaceChildren();
-    byId("speak").hidden = !update.live;
+    byId("speak").hidden = byId("examples").hidden = !update.live;
+    clearMessages();
     figure.show(new Stream());
     report((source = update.source));
   } else if (update.type === "gap") {
@@ -185,6 +204,11 @@ byId("speak").addEventListener("submit", (event) => {
   typist.ended.push(byId("sentence").value);
   byId("sentence").value = "";
   typist.catchUp();
+});
+byId("examples").addEventListener("click", ({ target }) => {
+  if (!target.matches("button")) return;
+  byId("sentence").value = target.textContent;
+  byId("speak").requestSubmit();
 });
 byId("play").addEventListener("click", () => (playing ? playing.abort() : byId("file").click()));
 byId("file").addEventListener("change", ({ target }) => {

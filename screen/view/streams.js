@@ -10,6 +10,9 @@ class Turn {
   frames = [];
   fixed = 0;
   topic = null;
+  speaker = null;
+  ending = null;
+  understood = null;
 
   // A tap may join in the middle of a turn, so positions count from the first one seen.
   constructor(id, first) {
@@ -22,6 +25,12 @@ class Turn {
       this.topic = update.topics[0] ?? this.topic;
       return;
     }
+    if (update.type === "domain") {
+      this.understood = update.found ?? this.understood;
+      return;
+    }
+    this.speaker = update.speaker ?? this.speaker;
+    this.ending = update.endings[0] ?? this.ending;
     for (const name of ["words", "errors", "roles"]) {
       const { start, list } = update[name];
       this[name].length = Math.max(start - this.first, 0);

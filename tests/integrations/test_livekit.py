@@ -1,12 +1,13 @@
 """The agent in a real session, between a scripted recognizer and a language model that only takes notes."""
 
 import asyncio
+import time
 from contextlib import asynccontextmanager
 
 import pytest
 from livekit import rtc
 from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, Agent, AgentSession, llm, stt
-from livekit.agents.voice.io import AudioInput
+from livekit.agents.voice.io import AudioInput, AudioOutput, AudioOutputCapabilities
 
 from screen.adapters.livekit import ScreenAgent
 from tests.support.cluster import until
@@ -21,6 +22,21 @@ class Silence(AudioInput):
     async def __anext__(self):
         await asyncio.sleep(0.02)
         return rtc.AudioFrame.create(16_000, 1, 320)
+
+
+class Loudspeaker(AudioOutput):
+    def __init__(self):
+        super().__init__(label="nowhere", capabilities=AudioOutputCapabilities(pause=False))
+
+    async def capture_frame(self, frame):
+        await super().capture_frame(frame)
+        self.on_playback_started(created_at=time.time())
+
+    def flush(self):
+        super().flush()
+
+    def clear_buffer(self):
+        self.on_playback_finished(playback_position=0, interrupted=True)
 
 
 class Recognizer(stt.STT):
@@ -63,9 +79,12 @@ def heard(text, kind=Kind.FINAL_TRANSCRIPT, language="en", speaker=None):
 
 
 @asynccontextmanager
-async def call(agent, turn_detection="stt"):
+async def call(agent, turn_detection="stt", **more):
     handling = {"turn_detection": turn_detection, "endpointing": {"min_delay": 0}, "interruption": {"mode": "vad"}}
-    async with AgentSession(stt=Recognizer(), llm=LanguageModel(), vad=None, turn_handling=handling) as session:
+    handling |= more
+    async with AgentSession(
+        stt=Recognizer(), llm=LanguageModel(), vad=None, turn_handling=handling, aec_warmup_duration=0
+    ) as session:
         session.input.audio = Silence(label="silence")
         await session.start(agent, record=False)
         yield session
@@ -194,6 +213,39 @@ async def test_words_pass_unchanged_when_the_graph_is_out_of_reach(dead_address,
 
 
 async def test_the_manuals_example(capsys):
-    exec(*blocks("adapters.md", "python livekit"), example := {})
+    exec(blocks("adapters.md", "python livekit")[0], example := {})
     assert (await asked(example["Host"](), ["a table for two", "no three"]))[0][-1] == "a table for three"
     assert "a table for three [Slot(" in capsys.readouterr().out
+
+
+async def test_a_turn_waits_for_unfinished_words():
+    exec(blocks("adapters.md", "python livekit")[1], example := {})
+    async with call(example["agent"], **example["handling"], endpointing={"min_delay": 0, "max_delay": 10}) as session:
+        session.stt.script.put_nowait(heard("I'd like a table for"))
+        await asyncio.sleep(1.5)
+        assert not [item for item in session.history.items if getattr(item, "role", "") == "user"]
+        assert (await asked_in(session, ["four people"]))[-1] == "I'd like a table for four people"
+
+
+async def test_an_acknowledgement_does_not_interrupt_the_agent():
+    async def talk():
+        while True:
+            yield rtc.AudioFrame.create(16_000, 1, 320)
+            await asyncio.sleep(0.02)
+
+    async def is_speaking():
+        return session.agent_state == "speaking"
+
+    async def is_interrupted():
+        return speech.interrupted
+
+    exec(blocks("adapters.md", "python livekit")[1], example := {})
+    async with call(example["agent"], **example["handling"]) as session:
+        session.output.audio = Loudspeaker()
+        speech = session.say("Our menu is long.", audio=talk())
+        await until(is_speaking)
+        say(session, ["uh-huh"])
+        await asyncio.sleep(1)
+        assert not speech.interrupted
+        say(session, ["hang on a moment"])
+        await until(is_interrupted)

@@ -36,7 +36,7 @@ def page(browser):
 
 @pytest.fixture
 def served(page):
-    with viewing() as address:
+    with viewing("--domain", "railway") as address:
         page.goto(address)
         yield page
 
@@ -140,3 +140,26 @@ def test_a_tap_log_can_be_looked_at_and_replayed(page):
         expect(page.locator("#meant")).to_have_text(meant)
         page.get_by_role("rowheader").first.click()
         expect(page.locator("#messages")).to_contain_text("WORD-ERROR?")
+
+
+def test_examples_fill_a_form_on_a_phone(served):
+    served.set_viewport_size({"width": 390, "height": 760})
+    served.get_by_role("button", name="I need a train").click()
+    expect(served.locator("#form tr")).to_have_text(["destinationDenver"])
+    expect(served.locator("#form strong")).to_have_text("travel")
+    served.get_by_role("button", name="half past six").click()
+    expect(served.locator("#form tr")).to_have_text(["destinationDenver", "time18:30"])
+    expect(served.locator("#turn")).to_contain_text("finished")
+    expect(row(served, "evening")).to_be_in_viewport()
+    assert served.evaluate("[...document.querySelectorAll('body, #figure')].every((one) => one.scrollWidth <= 390)")
+
+
+def test_a_file_shows_speakers_and_times_and_clears_the_messages(served, tmp_path):
+    say(served, "hello")
+    row(served, "hello").click()
+    expect(served.locator("#messages")).to_contain_text("About")
+    words = [{"word": "goodbye", "start": 0.5, "end": 0.8}]
+    (tmp_path / "call.jsonl").write_text(json.dumps({"final": words, "speaker": "Caller"}))
+    served.locator("#file").set_input_files(tmp_path / "call.jsonl")
+    expect(row(served, "goodbye")).to_contain_text("0:00.5 Caller")
+    expect(served.locator("#messages")).to_contain_text("Click a word")

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 from pipecat.frames.frames import (
+    BotStartedSpeakingFrame,
     InterimTranscriptionFrame,
     LLMContextFrame,
     TranscriptionFrame,
@@ -19,6 +20,7 @@ from pipecat.tests.utils import SleepFrame, run_test
 from pipecat.transcriptions.language import Language
 from pipecat.turns.user_turn_strategies import ExternalUserTurnStrategies
 
+import screen
 from screen.adapters.pipecat import ScreenProcessor
 from tests.support.manual import blocks
 
@@ -130,7 +132,7 @@ async def test_words_pass_unchanged_when_the_graph_is_out_of_reach(dead_address,
 
 
 async def test_the_manuals_example(capsys):
-    exec(*blocks("adapters.md", "python pipecat"), example := {})
+    exec(blocks("adapters.md", "python pipecat")[0], example := {})
 
     def build(aggregators, model):
         transport = SimpleNamespace(input=IdentityFilter, output=IdentityFilter)
@@ -138,3 +140,28 @@ async def test_the_manuals_example(capsys):
 
     assert await asked(None, ["a table for two", "no three"], build=build) == ["a table for three"]
     assert "a table for three [Slot(" in capsys.readouterr().out
+
+
+async def asked_by_what_is_said(*frames):
+    exec(blocks("adapters.md", "python pipecat")[1], example := {})
+    params, model = LLMUserAggregatorParams(user_turn_strategies=example["strategies"]), LanguageModel()
+    pipeline = Pipeline([ScreenProcessor(), LLMContextAggregatorPair(LLMContext(), user_params=params).user(), model])
+    await run_test(pipeline, frames_to_send=[*frames, SleepFrame(1.5)], start_timeout=20)
+    return model.asked
+
+
+async def test_a_turn_waits_for_unfinished_words_and_not_for_finished_ones():
+    frames = final("I'd like a table for"), SleepFrame(1.5), final("four people"), SleepFrame(1.5), final("yes please")
+    assert await asked_by_what_is_said(*frames) == ["I'd like a table for four people", "yes please"]
+
+
+async def test_an_acknowledgement_does_not_interrupt_the_bot():
+    frames = BotStartedSpeakingFrame(), SleepFrame(0.1), final("uh-huh"), SleepFrame(1.5), final("no thanks")
+    assert await asked_by_what_is_said(*frames) == ["no thanks"]
+
+
+async def test_the_form_lasts_from_turn_to_turn():
+    processor = ScreenProcessor(screen.Analyzer(domain="railway"))
+    processor.ask("origin")
+    await asked(processor, ["Chicago"], ["to Boston", "no, Denver"])
+    assert processor.utterance.form == {"origin": "Chicago", "destination": "Denver"}

@@ -69,7 +69,13 @@ def timed_side():
 _TURN = {
     "speaker": "USER",
     "utterance": "Go to Oslo, Norway. Thanks!",
-    "frames": [{"slots": [{"slot": "location", "start": 6, "exclusive_end": 18}]}],
+    "frames": [
+        {
+            "service": "Buses_1",
+            "actions": [{"act": "INFORM"}],
+            "slots": [{"slot": "location", "start": 6, "exclusive_end": 18}],
+        }
+    ],
 }
 _BOOKING = {
     "userInput": {"text": "Monday suits all 4."},
@@ -88,6 +94,9 @@ REPOSITORIES = {
         ),
         "data/AMI/corpus/disfluency/ES2002a.A.disfluency.xml": NITE.format(
             marked(13, marked(19, words=(0, 2)), marked(4, words=(3, 3))) + marked(7, marked(19, words=(11, 11)))
+        ),
+        "data/AMI/corpus/dialogueActs/ES2002a.A.dialog-act.xml": NITE.format(
+            '<dact><nite:pointer href="da-types.xml#id(ami_da_4)"/><nite:child href="#id(words0)..id(words9)"/></dact>'
         ),
         "data/AMI/corpus/words/ES2003a.A.words.xml": meeting("A", "They they sold it ."),
         "data/AMI/corpus/words/ES2005a.A.words.xml": meeting("A", "This meeting is kept secret ."),

@@ -41,7 +41,7 @@ class CaseFramePart(Part[FrameState, Segmented, Framed]):
         return [self._answer(*each) for each in zip(states, messages, found, strict=True)]
 
     def _answer(self, state: FrameState, message: Segmented, found: Tagged) -> tuple[FrameState, Framed]:
-        tagger, start, answers, activations = found
+        tagger, start, answers, activations, _ = found
         path, categories, clauses = message.path, message.categories, message.clauses
         starts, words, boundaries, slots = state.frames
         first = starts[0]

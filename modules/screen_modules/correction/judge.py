@@ -5,6 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 from screen_modules.categories import OUTPUTS, REPAIRS, Reason, units
+from screen_modules.correction.markers import marker_score
 from screen_modules.correction.pauses import may_be_a_word
 from screen_modules.correction.repairs import Findings
 from screen_modules.correction.rules import rules
@@ -18,8 +19,6 @@ from screen_modules.spelling import BULLET
 _REASONS: tuple[Reason, ...] = ("repetition", "repair", "repetition", "repair", "editing-term")
 _REPAIR_MODULES = ("WORD-ERROR?", "WORD-ERROR?", "PHRASE-ERROR?", "PHRASE-ERROR?", "PHRASE-ERROR?")
 _IS_MARKER, _IS_FILLER = (units(OUTPUTS["correction"])[name].stop - 1 for name in ("marker", "filler"))
-_LIKELY_MARKER = 0.25
-"""Low, because the user has asked for them to go, and a word that is meant scores close to 0."""
 _LIKELY_FILLER = 0.5
 _SURELY_MEANT = 0.9
 
@@ -65,8 +64,8 @@ class Judge:
                     judged_until = repair.stop - first
             if said[at].noise:
                 rulings.append(self._on_a_noise(window, at))
-            elif self._drop_markers and findings.activations[window.row(at), _IS_MARKER] > _LIKELY_MARKER:
-                rulings.append(self._on_a_marker(window, at))
+            elif self._drop_markers:
+                rulings += self._on_a_marker(window, at)
         return rulings
 
     def _on_a_repair(self, window: Window, at: int) -> Ruling | None:
@@ -92,9 +91,10 @@ class Judge:
         module = "INTERJECTION?" if word.noise == "filler" else "PAUSE-ERROR?"
         return self._ruling(window, module, stretch, _LIKELY_FILLER)
 
-    def _on_a_marker(self, window: Window, at: int) -> Ruling:
-        score = float(window.findings.activations[window.row(at), _IS_MARKER])
-        return self._ruling(window, "INTERJECTION?", Stretch(self._known(window, at), at, ["filler"], score), 0)
+    def _on_a_marker(self, window: Window, at: int) -> list[Ruling]:
+        known = self._known(window, at)
+        score = marker_score(known, at, float(window.findings.activations[window.row(at), _IS_MARKER]))
+        return [self._ruling(window, "INTERJECTION?", Stretch(known, at, ["filler"], score), 0)] if score else []
 
     def _known(self, window: Window, at: int) -> Sequence[Said]:
         """The words that may bear on this one."""

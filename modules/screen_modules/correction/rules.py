@@ -24,6 +24,20 @@ _LONGEST_QUOTATION = 30
 _CLAUSE = 8
 """About how many words one has."""
 _UNCLEAR = 0.3
+_SIGNS = {
+    "dot",
+    "slash",
+    "backslash",
+    "dash",
+    "hyphen",
+    "underscore",
+    "plus",
+    "minus",
+    "star",
+    "hash",
+    "colon",
+    "equals",
+}
 _ANSWERS = {("uh", "huh"), ("uh", "oh"), ("mm", "hmm"), ("mm", "hm"), ("um", "hum"), ("nuh", "uh"), ("ah", "ha")}
 
 
@@ -59,6 +73,7 @@ def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
         Rule("first copy of a loop", lambda stretch: may_be_first_copy(stretch.said, stretch.start), _NEVER),
         Rule("editing term alone", _has_no_slip, _NEVER),
         Rule("dictated", _is_dictated_again, _NEVER),
+        Rule("name said twice", _is_a_double_name, _NEVER),
         Rule("object, then subject", _joins_two_clauses, 30),
         Rule("said again", lambda stretch: stretch.is_said_again and not _is_a_bare_no(stretch), 1),
         Rule("editing term left over", _leaves_an_editing_term, _NEVER),
@@ -127,11 +142,22 @@ def _has_no_slip(stretch: Stretch) -> bool:
 
 
 def _is_dictated_again(stretch: Stretch) -> bool:
-    """As in a telephone number, where the same digits often come twice."""
-    if stretch.term or not stretch.slip or any(word.syn != "numeral" for word in stretch.slip):
+    """As in a telephone number or an address, where the same digits or signs often come twice."""
+
+    def is_dictated(word: Said) -> bool:
+        return word.syn == "numeral" or word.key in _SIGNS
+
+    if stretch.term or not stretch.slip or not all(map(is_dictated, stretch.slip)):
         return False
-    numerals = takewhile(lambda word: word.syn == "numeral", stretch.following)
-    return any(word.key == stretch.slip[0].key for word in numerals)
+    return any(word.key == stretch.slip[0].key for word in takewhile(is_dictated, stretch.following))
+
+
+def _is_a_double_name(stretch: Stretch) -> bool:
+    """Names of places and titles often say a word twice, and a leftover copy does little harm."""
+    previous, both = stretch.previous, [*stretch.words, *stretch.said[stretch.stop :][: len(stretch.words)]]
+    if not (stretch.is_said_again and previous) or previous.shape.stop or previous.shape.question:
+        return False
+    return both[-1].syn == "noun" and all(word.text.istitle() and not word.noise for word in both)
 
 
 def _waits_for_a_compound(stretch: Stretch) -> bool:

@@ -145,9 +145,13 @@ def _retraced(stretch: Stretch) -> int:
         return 0
     for count in range(min(start, _LONGEST_RETRACING), 0, -1):
         before, after = said[start - count : start], said[stop : stop + count]
-        if [word.key for word in before] == [word.key for word in after] and not any(word.noise for word in before):
+        if _keys(before) == _keys(after) and not any(word.noise for word in before):
             return count
     return 0
+
+
+def _keys(words: Sequence[Said]) -> list[str]:
+    return ["a" if word.key == "an" else word.key for word in words]
 
 
 def is_unit(said: Sequence[Said], at: int) -> bool:

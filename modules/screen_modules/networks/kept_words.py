@@ -23,8 +23,9 @@ class TaggerState(NamedTuple):
     """For each row of the tape."""
 
 
-Tagged = tuple[TaggerState, int, list[Answers], bytes]
-"""The new state, the position of the first word whose answers changed, and the answers and activations from there."""
+Tagged = tuple[TaggerState, int, list[Answers], bytes, bytes]
+"""The new state; the position of the first word whose answers changed; the answers and activations from there; and
+whatever else the network gives for each word that it has read."""
 
 
 class KeptWordTagger:
@@ -46,7 +47,7 @@ class KeptWordTagger:
         return list(map(self._tagged, states, messages, features, runs))
 
     def _tagged(self, state: TaggerState, message: Corrected, features: Tape, run: Run) -> Tagged:
-        tape, (activations, winners), _, recent = run
+        tape, (activations, winners, *others), new, recent = run
         answers: list[Answers] = self._answers.take(winners[recent]).tolist()
         first, known, errors = state.tape.first, state.answers, message.corrections.errors
         # The answers begin some words before the new ones, which have given evidence on them.
@@ -57,5 +58,6 @@ class KeptWordTagger:
             kept = [*before, *[not error for error in errors]]
             answers = [won if is_kept else None for won, is_kept in zip(answers, kept, strict=True)]
         same = common_prefix(before, answers)
+        more = others[0][new].tobytes() if others else b""
         after = TaggerState(features, tape, (known[:start] + answers)[tape.first - first :])
-        return after, first + start + same, answers[same:], activations[recent][same:].tobytes()
+        return after, first + start + same, answers[same:], activations[recent][same:].tobytes(), more

@@ -60,7 +60,18 @@ class SpeechInterface(Part[SpeechState, Hypotheses, Sequenced]):
             after, start, heard, open_paths, rivals = choice
             words = [text for text, _ in heard[1:]]
             acoustics = [acoustics for _, acoustics in heard[1:]] if message.acoustics or message.arcs else None
-            path = Path(start, words, acoustics, plausibility, predictions, after.fixed, message.end, message.english)
+            path = Path(
+                start,
+                words,
+                acoustics,
+                plausibility,
+                predictions,
+                after.fixed,
+                message.end,
+                message.english,
+                message.asked,
+                message.speaker,
+            )
             answers.append((SpeechState(after, tape, open_paths), Sequenced(path=path, rivals=rivals)))
         return answers
 

@@ -1,4 +1,7 @@
-"""The subclause part: GEN-FRAME? finds the words that open a clause or an utterance."""
+"""The subclause part: GEN-FRAME? finds the words that open a clause or an utterance.
+
+Of the words so far, TURN-END? tells how likely the speaker has finished, and SPEECH-ACT what they do.
+"""
 
 from collections.abc import Sequence
 
@@ -21,7 +24,7 @@ class SubclausePart(Part[TaggerState, Corrected, Segmented]):
         self, states: Sequence[TaggerState], messages: Sequence[Corrected]
     ) -> list[tuple[TaggerState, Segmented]]:
         answers = []
-        for message, (state, start, found, activations) in zip(
+        for message, (state, start, found, activations, turn) in zip(
             messages, self._gen_frame(states, messages), strict=True
         ):
             boundaries: list[Boundary] = [word[0] if word else "none" for word in found]
@@ -29,7 +32,7 @@ class SubclausePart(Part[TaggerState, Corrected, Segmented]):
                 path=message.path,
                 categories=message.categories,
                 corrections=message.corrections,
-                clauses=Clauses(start=start, boundaries=boundaries, activations=activations),
+                clauses=Clauses(start, boundaries, activations, turn if self.model.judges_turns else b""),
             )
             answers.append((state, segmented))
         return answers

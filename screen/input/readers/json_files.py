@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 
 from screen.errors import InputError, at_line, naming_the_field
+from screen.input.dialogue import Dialogue
 from screen.input.dictation import Dictation
 from screen.input.readers import conversation, live, recognizers
 from screen.input.readers.json_values import file_values
@@ -134,13 +135,15 @@ class _Unread:
 class _Collector:
     """Listens as a stream would, but only keeps what gets fixed."""
 
-    def __init__(self, stream: str, speaker: str | None) -> None:
+    def __init__(self, stream: str, speaker: str | None, dialogue: Dialogue) -> None:
+        self._dialogue = dialogue
         self._who = Turn([], stream=stream, speaker=speaker)
-        self._dictation = Dictation()
+        self._dictation = Dictation(dialogue)
         self._fixed: list[Hypotheses] = []
         self._cues: list[CueLine | None] = []
 
     def take(self, result: Result) -> list[Turn]:
+        situation = self._dialogue.situation
         for message in self._dictation.take(result):
             if message.arcs or not message.draft:
                 self._fixed.append(message)
@@ -148,5 +151,5 @@ class _Collector:
         check_length(len(self._cues))
         if result.kind != "end" or not self._cues:
             return []
-        turn = self._who.saying(self._fixed)
+        turn = replace(self._who.saying(self._fixed), situation=situation)
         return [replace(turn, cues=self._cues) if turn.words and any(self._cues) else turn]

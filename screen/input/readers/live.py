@@ -4,12 +4,13 @@ from collections import defaultdict
 from contextlib import suppress
 
 from screen.errors import InputError, naming_the_field
+from screen.input.dialogue import Briefing
 from screen.input.readers import conversation, recognizers
 from screen.input.readers.json_values import values
 from screen.input.readers.recognizers import own
 from screen.input.readers.recognizers.checks import KIND_KEYS, has_words, raise_service_error
 from screen.input.readers.recognizers.declaring import Json, LiveFormat, LiveReader, TranscriptFormat
-from screen.input.results import Result
+from screen.input.results import Result, briefing_of
 from screen.input.turns import DEFAULT_STREAM
 from screen.records import ErrorEvent
 
@@ -38,7 +39,12 @@ class Messages:
             raise InputError("a message is a JSON object")
         raise_service_error(message)
         with naming_the_field():
-            return self._read(message)
+            if message.keys().isdisjoint(Briefing._fields):
+                return self._read(message)
+            stream = own.Addressed.model_validate(message).stream
+            briefing = Result("briefing", (), stream, briefing=briefing_of(message))
+            rest = {key: value for key, value in message.items() if key not in Briefing._fields}
+            return [briefing, *([] if rest.keys() <= {"stream", "speaker"} else self._read(rest))]
 
     def close(self) -> list[Result]:
         """Gives whatever the readers still hold back."""
@@ -107,7 +113,7 @@ def _addressed(results: list[Result], stream: str, speaker: str | None, english:
     """Adds what the user said about the connection, where the recognizer says nothing."""
     return [
         Result(kind, said, stream, own_speaker or speaker, english if own_english is None else own_english, cue)
-        for kind, said, _, own_speaker, own_english, cue in results
+        for kind, said, _, own_speaker, own_english, cue, _ in results
     ]
 
 

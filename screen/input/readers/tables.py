@@ -34,11 +34,13 @@ def column_name(written: str) -> str:
     return "_".join(written.lower().split())
 
 
-def read_table(lines: Iterable[str]) -> Table:
+def read_table(lines: Iterable[str], may_stand_alone: str | None = None) -> Table:
+    """`may_stand_alone` names a column that is a whole table, in whose rows a comma parts nothing."""
     listed = list(lines) or [""]
     filled = [at for at, line in enumerate(listed[:_LINES_ABOVE_HEADER]) if line.strip(f'{_DELIMITERS}" \r\n')] or [0]
     # A title, or Excel's "sep=;", has one cell.
-    first = next((at for at in filled if _TWO_CELLS.search(listed[at])), filled[0])
+    headers = (at for at in filled if _TWO_CELLS.search(listed[at]) or column_name(listed[at]) == may_stand_alone)
+    first = next(headers, filled[0])
     delimiter = next((mark for mark in _DELIMITERS if mark in listed[first]), "\t")
     rows = [(line, cells) for line, cells in _cut([""] * first + listed[first:], delimiter) if any(cells)]
     if len(rows) < 2:

@@ -1,5 +1,6 @@
 """Draws an utterance as the paper's Figure 5, with its frames."""
 
+import json
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -37,7 +38,9 @@ class Figure(Writer):
     def write(self, utterance: Utterance) -> str:
         speaker = f"{printable(utterance.speaker)}: " if utterance.speaker else ""
         meant = speaker + self._in("bold green", printable(utterance.clean))
-        return "\n".join([*self._table(utterance), *self._frames(utterance), "", meant, "", ""])
+        return "\n".join(
+            [*self._table(utterance), *self._frames(utterance), *self._domain(utterance), "", meant, "", ""]
+        )
 
     def _table(self, utterance: Utterance) -> Iterator[str]:
         texts = [printable(word.text) for word in utterance.words]
@@ -53,6 +56,13 @@ class Figure(Writer):
             style, gap = "bold" if word.kept else "dim strike", " " * (word_width + 1 - cell_len(first))
             yield self._in(style, first) + gap + self._in("none" if word.kept else "dim", _line(cells, widths))
             yield from (self._in(style, piece) for piece in folded)
+
+    def _domain(self, utterance: Utterance) -> Iterator[str]:
+        if utterance.intent:
+            yield ""
+            yield self._in("bold", f"intent {printable(utterance.intent.label or 'none')}")
+        for slot, value in (utterance.form or {}).items():
+            yield printable(f"{slot:11} {json.dumps(value, ensure_ascii=False)}")
 
     def _frames(self, utterance: Utterance) -> Iterator[str]:
         for number, frame in enumerate(utterance.frames, 1):

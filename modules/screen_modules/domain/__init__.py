@@ -1,0 +1,1 @@
+"""The optional part that finds a domain's intents and slots."""

@@ -1,0 +1,26 @@
+"""The reader of each type."""
+
+from datetime import date
+from functools import lru_cache
+
+from screen.records import Value
+from screen.values import amounts, dates, numbers, times
+from screen_modules.messages import ValueType
+
+_READERS = {
+    "number": numbers.number,
+    "digits": numbers.digits,
+    "time": times.time,
+    "duration": amounts.duration,
+    "money": amounts.money,
+}
+
+
+@lru_cache(maxsize=4096)
+def read(kind: ValueType, text: str, today: date) -> Value:
+    """A live stream asks again at every word."""
+    plain = " ".join(text.lower().replace("’", "'").split()).strip(' ,;?!"()')
+    try:
+        return dates.day(plain, today) if kind == "date" else _READERS[kind](plain)
+    except (ValueError, OverflowError):  # such as the 31st of June
+        return None
