@@ -77,6 +77,7 @@ def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
         Rule("object, then subject", _joins_two_clauses, 30),
         Rule("said again", lambda stretch: stretch.is_said_again and not _is_a_bare_no(stretch), 1),
         Rule("editing term left over", _leaves_an_editing_term, _NEVER),
+        Rule("alternative", _offers_an_alternative, _NEVER),
         Rule("quoted", _is_quoted, _NEVER),
         Rule("whole clause retracted", _retracts_a_clause, 1),
         Rule("part of a clause retracted", _retracts_a_part, _NEVER),
@@ -86,6 +87,7 @@ def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
         Rule("begins too late", _begins_too_late, _NEVER),
         Rule("nothing lost", lambda stretch: not stretch.lost, 2),
         Rule("too little replaces it", _is_replaced_in_part, _NEVER),
+        Rule("another phrase lies between", _reaches_over_a_phrase, _NEVER),
         Rule("unclear extent", _has_an_unclear_extent, 10),
         Rule("like replaces like", _is_corrected, 1),
         Rule("like replaces like, after a filler", _is_corrected_after_a_filler, 2.5),
@@ -181,6 +183,14 @@ def _leaves_an_editing_term(stretch: Stretch) -> bool:
     return bool(stretch.lost) and not stretch.term and not EDITING_WORDS.isdisjoint(following)
 
 
+def _offers_an_alternative(stretch: Stretch) -> bool:
+    """With no hesitation and no other editing word, "or" joins two things that are both meant."""
+    *others, last = stretch.words
+    hesitates = any(word.noise or word.shape.dash or word.key in EDITING_WORDS for word in others)
+    asks_anew = stretch.starts_alike and stretch.slip[0].sem == "question"
+    return last.key == "or" and bool(stretch.lost) and not hesitates and not asks_anew
+
+
 def _is_quoted(stretch: Stretch) -> bool:
     """Whoever quotes another's correction means it to stand."""
     for word in reversed(stretch.said[max(stretch.start - _LONGEST_QUOTATION, 0) : stretch.start]):
@@ -252,6 +262,18 @@ def _begins_too_late(stretch: Stretch) -> bool:
 def _is_replaced_in_part(stretch: Stretch) -> bool:
     """In "fifty dollars to savings, no, sixty", deleting would lose the dollars and the savings."""
     return bool(stretch.term) and len(stretch.lost) > 1 + len(stretch.replacement) and not stretch.starts_alike
+
+
+def _reaches_over_a_phrase(stretch: Stretch) -> bool:
+    """Whether the slip has two prepositional phrases, and only the first is said anew, so that the second is lost."""
+
+    def prepositions(words: Sequence[Said]) -> int:
+        return sum(word.syn == "preposition" and word.key != "of" for word in words)
+
+    slip = stretch.slip
+    if not (stretch.term and stretch.starts_alike and slip[0].syn == "preposition") or slip[-1].syn == "preposition":
+        return False
+    return prepositions(slip) > prepositions(stretch.replacement)
 
 
 def _has_an_unclear_extent(stretch: Stretch) -> bool:
