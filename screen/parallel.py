@@ -1,12 +1,16 @@
 """Analyses turns in several processes."""
 
 import os
+import pickle
+import shutil
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing import get_context, parent_process
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import TypeVar
 
@@ -24,6 +28,16 @@ def in_order(
     work: Callable[[Analyzer, Iterable[Turn]], Iterable[Made]], analyzer: Analyzer, turns: Iterable[Turn], jobs: int
 ) -> Iterator[Made]:
     """The same as `work(analyzer, turns)`. One turn never takes more than one core."""
+    # By a file, because Python waits for ever on a child that dies while a large argument is being sent to it.
+    with TemporaryDirectory() as folder:
+        pickled = Path(folder, "analyzer")
+        pickled.write_bytes(pickle.dumps(analyzer))
+        yield from _in_order(work, pickled, turns, jobs)
+
+
+def _in_order(
+    work: Callable[[Analyzer, Iterable[Turn]], Iterable[Made]], analyzer: Path, turns: Iterable[Turn], jobs: int
+) -> Iterator[Made]:
     pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start, (analyzer,))
     running: deque[Future[list[Made]]] = deque()
     errors: list[Exception] = []
@@ -42,17 +56,18 @@ def in_order(
         raise error
 
 
-def _start(analyzer: Analyzer) -> None:
+def _start(analyzer: Path) -> None:
     # Ctrl-C reaches every process, and only the parent is to act on it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=_end_with_parent, daemon=True).start()
-    _analyzers.append(analyzer)
+    Thread(target=_end_with_parent, args=(analyzer.parent,), daemon=True).start()
+    _analyzers.append(pickle.loads(analyzer.read_bytes()))
 
 
-def _end_with_parent() -> None:
-    """A parent that is killed cannot stop its children."""
+def _end_with_parent(folder: Path) -> None:
+    """A parent that is killed cannot stop its children, or remove its folder."""
     if parent := parent_process():
         parent.join()
+        shutil.rmtree(folder, ignore_errors=True)
         os._exit(1)
 
 

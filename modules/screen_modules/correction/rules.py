@@ -68,7 +68,8 @@ def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
         Rule("answer", _is_part_of_an_answer, _NEVER),
         Rule("unit", lambda stretch: _is_a_filler(stretch) and is_unit(stretch.said, stretch.start), _NEVER),
         Rule("suspended hyphen", _waits_for_a_compound, _NEVER),
-        Rule("plain filler", _is_a_plain_filler, 0.25),
+        Rule("filler before a sign", _is_a_filler_before_a_sign, 0),
+        Rule("plain filler", _is_a_plain_filler, 0.1),
         Rule("filler or word", _is_a_filler, 2),
         Rule("first copy of a loop", lambda stretch: may_be_first_copy(stretch.said, stretch.start), _NEVER),
         Rule("editing term alone", _has_no_slip, _NEVER),
@@ -136,6 +137,12 @@ def _is_part_of_an_answer(stretch: Stretch) -> bool:
 def _is_a_plain_filler(stretch: Stretch) -> bool:
     word = stretch.said[stretch.start]
     return _is_a_filler(stretch) and (word.key in ("um", "uh") or stretch.score == 1)
+
+
+def _is_a_filler_before_a_sign(stretch: Stretch) -> bool:
+    """Before a word that they do not know, the networks suspect another language. A sign or an address is none."""
+    following = stretch.following[:1]
+    return _is_a_plain_filler(stretch) and any(word.text[0] in "<&@#/" or "@" in word.text for word in following)
 
 
 def _has_no_slip(stretch: Stretch) -> bool:
