@@ -70,7 +70,7 @@ def _labelled(sentence: Sentence) -> Sentence:
         if last.text[-1] == "?" and derived != "request"
         else derived or (None if is_short_talk else "statement")
     )
-    finished: list[bool | None] = [False] * (len(sentence) - 1) + [is_finished]
+    finished: list[bool | None] = [*[False] * (len(sentence) - 1), is_finished]
     if not last.spontaneous:
         # A request may well end where it goes on with another phrase, so that teaches nothing.
         for at, (word, following) in enumerate(pairwise(keys(sentence))):

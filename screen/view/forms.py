@@ -21,7 +21,7 @@ class TappedForms:
         """None if nothing has changed, or if the tap has missed a part of the turn."""
         turn, stream = (hop.client, hop.turn), (hop.client, hop.stream)
         if hop.number == 0 and turn not in self._turns:
-            dialogue = self._dialogues[stream] = self._dialogues.pop(stream, None) or Dialogue()
+            dialogue = self._dialogues[stream] = self._dialogues.pop(stream, Dialogue())
             self._turns[turn] = Transcript(Turn([], stream=hop.stream, speaker=answer.path.speaker), dialogue), 0
         transcript, due = self._turns.get(turn, (None, None))
         if transcript is None or hop.number != due:

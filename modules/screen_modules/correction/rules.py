@@ -69,7 +69,7 @@ def rules(model: Model, may_be_foreign: bool) -> list[Rule]:
         Rule("unit", lambda stretch: _is_a_filler(stretch) and is_unit(stretch.said, stretch.start), _NEVER),
         Rule("suspended hyphen", _waits_for_a_compound, _NEVER),
         Rule("filler before a sign", _is_a_filler_before_a_sign, 0),
-        Rule("plain filler", _is_a_plain_filler, 0.1),
+        Rule("plain filler", _is_a_plain_filler, 0.25),
         Rule("filler or word", _is_a_filler, 2),
         Rule("first copy of a loop", lambda stretch: may_be_first_copy(stretch.said, stretch.start), _NEVER),
         Rule("editing term alone", _has_no_slip, _NEVER),
