@@ -81,7 +81,7 @@ def test_the_keyboard_reaches_everything(served):
     served.keyboard.press("Backspace")
     served.keyboard.type(" no to Denver\n")
     expect(served.locator("#meant")).to_have_text("to Denver")
-    for key in ["Tab"] * 5 + ["Home", "ArrowDown", "Enter"]:
+    for key in ["Tab"] * 9 + ["Home", "ArrowDown", "Enter"]:
         served.keyboard.press(key)
     expect(served.locator("#messages")).to_contain_text("About “Boston”")
     served.keyboard.press("r")

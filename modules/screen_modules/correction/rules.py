@@ -280,7 +280,7 @@ def _reaches_over_a_phrase(stretch: Stretch) -> bool:
     slip = stretch.slip
     if not (stretch.term and stretch.starts_alike and slip[0].syn == "preposition") or slip[-1].syn == "preposition":
         return False
-    return prepositions(slip) > prepositions(stretch.replacement)
+    return prepositions(slip[1:]) > prepositions(stretch.replacement[1:])
 
 
 def _has_an_unclear_extent(stretch: Stretch) -> bool:
