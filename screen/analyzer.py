@@ -51,7 +51,7 @@ class Analyzer:
         )
         self._graph = with_optional_parts(graph, topics, domain)
         self.pipeline = Pipeline(self.model, self._graph)
-        self.cleaning = CleaningPipeline(self.model) if self._graph == GRAPH else self.pipeline
+        self.cleaning = CleaningPipeline(self.model, GRAPH) if self._graph == GRAPH else self.pipeline
         """Gives the same cleaned text, but perhaps no words and frames."""
 
     def __reduce__(self) -> tuple[type["Analyzer"], tuple[Model, Graph]]:

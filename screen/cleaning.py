@@ -14,7 +14,6 @@ from screen.pipeline import Following, Pipeline, States, through
 from screen_modules.correction.part import CorrectionPart
 from screen_modules.graph import GRAPH
 from screen_modules.messages import MOST_WORDS, CaseFrame, Clauses, Corrected, Framed, Hypotheses, Slots
-from screen_modules.model import Model
 
 _EARLY = GRAPH.index(CorrectionPart) + 1
 
@@ -27,9 +26,6 @@ class _NeedsClauses(Enum):
 
 class CleaningPipeline(Pipeline):
     """A stream's states end with one of its own, which tells whether the turn needs clauses."""
-
-    def __init__(self, model: Model) -> None:
-        super().__init__(model, GRAPH)
 
     def opening(self, turn: Turn) -> States:
         if turn.messages or not turn.whole:

@@ -4,10 +4,11 @@ import hashlib
 import io
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,6 +53,28 @@ class Archive(NamedTuple):
     header: bytes
     arrays: dict[str, Any]
     digest: str
+
+
+Header = TypeVar("Header", bound=Versioned)
+
+
+@dataclass(frozen=True)
+class WordModel(Generic[Header]):
+    """A file with a list of words and named arrays, as topic models and domains are."""
+
+    header: Header
+    words: Sequence[str]
+    """The first is empty, and stands for every unknown word."""
+    arrays: dict[str, NDArray[Any]]
+    digest: str = ""
+
+    def to_bytes(self) -> bytes:
+        return packed(self.header, {"words": array_of(self.words), **self.arrays})
+
+    @classmethod
+    def _load(cls, path: Path, kind: str, header_type: type[Header]) -> Self:
+        with unpacking(path, kind) as (header, arrays, file_digest):
+            return cls(header_type.model_validate_json(header), lines_of(arrays.pop("words")), arrays, file_digest)
 
 
 def packed(header: Versioned, arrays: Mapping[str, NDArray[Any]]) -> bytes:

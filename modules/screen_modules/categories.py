@@ -1,5 +1,6 @@
 """The inventories of labels. Their order is the order of the networks' output units."""
 
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Literal, get_args
 
@@ -56,6 +57,12 @@ OUTPUTS: dict[str, Outputs] = {
     "subclause": {"boundary": BOUNDARIES},
     "case_frame": {"role": ABSTRACT_SEM, "slot_start": NO_YES},
 }
+
+
+def complete_and_act(activations: Sequence[float]) -> tuple[float, Act]:
+    """From one word's activations of TURN."""
+    _, finished, *acts = activations
+    return round(finished, 2), ACTS[acts.index(max(acts))]
 
 
 def width(outputs: Outputs) -> int:

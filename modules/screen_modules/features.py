@@ -25,14 +25,14 @@ PRESENT = slice(-1, None)
 """1 for a word, and 0 for padding."""
 
 _CATEGORY_BYTES, _SPEECH_BYTES = width(CATEGORIES) * FLOAT.itemsize, SPEECH_FEATURES * FLOAT.itemsize
-_KEPT_WORD, _DELETED_WORD = struct.pack("2f", 0, 1), struct.pack("2f", 1, 1)
+KEPT_WORD, DELETED_WORD = struct.pack("2f", 0, 1), struct.pack("2f", 1, 1)
 
 
 def feature_rows(words: Lexicon, message: Categorized) -> list[bytes]:
     texts = message.path.words
     of_categories, of_speech = _cutters(len(texts))
     categories, speech = of_categories(message.categories.activations), of_speech(message.path.plausibility)
-    return list(map(b"".join, zip(map(words.row, texts), categories, speech, repeat(_KEPT_WORD))))
+    return list(map(b"".join, zip(map(words.row, texts), categories, speech, repeat(KEPT_WORD))))
 
 
 def category_rows(message: Categorized) -> tuple[bytes, ...]:
@@ -47,4 +47,4 @@ def _cutters(words: int) -> list[Callable[[bytes], tuple[bytes, ...]]]:
 
 def deleted_row(words: Lexicon) -> bytes:
     """All that is told of a word that is not kept."""
-    return _DELETED_WORD.rjust((words.width + ADDED_COLUMNS) * FLOAT.itemsize, b"\0")
+    return DELETED_WORD.rjust((words.width + ADDED_COLUMNS) * FLOAT.itemsize, b"\0")

@@ -26,6 +26,7 @@ from screen.training import own_data
 from screen.training.recipe import RECIPES, Recipe
 from screen_modules.archive import Credit, Provenance
 from screen_modules.model import Model
+from screen_modules.topic.model import TopicModel
 
 wordnet_option = click.option(
     "--wordnet", type=Path, default="/usr/share/wordnet", metavar="FOLDER", help="WordNet 3's database files."
@@ -157,7 +158,8 @@ def _topic_model(data: Path, seed: int) -> bytes:
         raise missing_extra(error, "training a filter", "filter") from None
     model = train_on_words(*Labelled.read(data / "clinc/train.tsv"), Hyperparameters(), seed)
     provenance = Provenance(recipe="clinc", seed=seed, sources=[sources.CLINC.credit])
-    return replace(model, header=model.header.model_copy(update={"provenance": provenance})).to_bytes()
+    header = model.header.model_copy(update={"provenance": provenance})
+    return TopicModel(header, model.words, model.arrays).to_bytes()
 
 
 def _railway_domain(data: Path, seed: int) -> bytes:

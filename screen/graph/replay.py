@@ -54,7 +54,7 @@ class Replay:
         for turn, recorded, inputs in self._recorded(log):
             states, transcript = self._analyzer.pipeline.initial, Transcript(turn)
             for message in inputs:
-                (states,), (answer,) = self._analyzer.pipeline.advance([states], [message])
+                states, answer = self._analyzer.pipeline.step(states, message)
                 finished = transcript.utterances(answer)
             changes = list(_differences(recorded, finished[0] if finished else transcript.so_far()))
             self.turns += 1

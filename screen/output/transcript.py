@@ -36,7 +36,7 @@ from screen.records import (
     WordEvent,
 )
 from screen_modules.arrays import rows_of
-from screen_modules.categories import ACTS, CATEGORIES, TURN, AbstractSem, Act, Reason, width
+from screen_modules.categories import CATEGORIES, TURN, AbstractSem, Act, Reason, complete_and_act, width
 from screen_modules.messages import UNHEARD, CaseFrame, Framed
 from screen_modules.part import common_prefix
 
@@ -169,8 +169,7 @@ class Transcript:
     def _turn_after(self, words: int) -> tuple[float | None, Act | None]:
         if not (words and self._turn_activations) or self._english is False:
             return None, None
-        _, finished, *acts = _TURN_ROW.unpack_from(self._turn_activations, (words - 1) * _TURN_BYTES)
-        return round(finished, 2), ACTS[acts.index(max(acts))]
+        return complete_and_act(_TURN_ROW.unpack_from(self._turn_activations, (words - 1) * _TURN_BYTES))
 
     @property
     def _situation(self) -> Situation:

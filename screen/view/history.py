@@ -16,7 +16,7 @@ from screen.view.forms import TappedForms
 from screen_broker.tap import Gap, Tapped
 from screen_broker.wire import Hop
 from screen_modules.arrays import rows_of
-from screen_modules.categories import ACTS, CATEGORIES, TURN, units, width
+from screen_modules.categories import CATEGORIES, TURN, complete_and_act, units, width
 from screen_modules.messages import UNHEARD, Framed
 
 LIVE_BYTES = 100_000_000
@@ -143,10 +143,8 @@ def _update(tapped: Hop | Gap, forms: TappedForms) -> dict[str, Any]:
     strengths = np.maximum.reduceat(rows_of([found.activations], width(CATEGORIES)), _FIRST_UNITS, 1)
     labels = zip(*(getattr(found, name) for name in CATEGORIES), strict=True)
     starts = [start for start, _, _ in path.acoustics or [UNHEARD] * len(path.words)]
-    endings = [
-        {"complete": round(finished, 2), "act": ACTS[acts.index(max(acts))]}
-        for _, finished, *acts in rows_of([answer.clauses.turn], width(TURN))[-1:].tolist()
-    ]
+    last_rows = rows_of([answer.clauses.turn], width(TURN))[-1:].tolist()
+    endings = [{"complete": complete, "act": act} for complete, act in map(complete_and_act, last_rows)]
     return {
         "type": "words",
         "speaker": path.speaker,

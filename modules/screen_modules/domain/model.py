@@ -3,12 +3,8 @@
 It holds all the vectors that it reads, so that it goes on working with any model's categories.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from numpy.typing import NDArray
 from pydantic import Field
 
 from screen_modules import archive
@@ -27,18 +23,7 @@ class DomainHeader(archive.Versioned):
     slots: dict[str, ValueType] = Field(max_length=MOST_SLOTS)
 
 
-@dataclass(frozen=True)
-class Domain:
-    header: DomainHeader
-    words: Sequence[str]
-    """The first is empty, and stands for every unknown word."""
-    arrays: dict[str, NDArray[Any]]
-    digest: str = ""
-
-    def to_bytes(self) -> bytes:
-        return archive.packed(self.header, {"words": archive.array_of(self.words), **self.arrays})
-
+class Domain(archive.WordModel[DomainHeader]):
     @classmethod
     def load(cls, path: Path) -> "Domain":
-        with archive.unpacking(path, "domain") as (header, arrays, digest):
-            return cls(DomainHeader.model_validate_json(header), archive.lines_of(arrays.pop("words")), arrays, digest)
+        return cls._load(path, "domain", DomainHeader)

@@ -1,6 +1,5 @@
 """The row by which a domain's network knows a word: its vector, its spelling, its categories and what was asked."""
 
-import struct
 from functools import lru_cache
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from screen_modules.arrays import FLOAT, Floats
 from screen_modules.categories import CATEGORIES, width
 from screen_modules.domain.model import Domain
+from screen_modules.features import DELETED_WORD, KEPT_WORD
 from screen_modules.lexicon import affix_rows, entry_form
 from screen_modules.spelling import Shape, spell, split
 
@@ -16,8 +16,6 @@ SPELLING = len(Shape._fields) + 2
 ASKED = 16
 WIDTH = VECTOR + SPELLING + width(CATEGORIES) + ASKED + 2
 """The last two columns are those of `features`: whether the word is deleted, and that it is there."""
-
-_KEPT, _DELETED = struct.pack("2f", 0, 1), struct.pack("2f", 1, 1)
 
 
 def spelling(token: str) -> tuple[bool, ...]:
@@ -46,7 +44,7 @@ class Rows:
         """The last columns, of a kept word and of a deleted one. A slot that the domain lacks tells nothing."""
         slots = sorted({self._slots[slot] for slot in asked if slot in self._slots})
         vector = self._arrays["asked"][slots].sum(0, dtype=FLOAT).tobytes()
-        return vector + _KEPT, vector + _DELETED
+        return vector + KEPT_WORD, vector + DELETED_WORD
 
     def _vectors(self, table: str, rows: list[int]) -> Floats:
         """They are stored as bytes, with a scale for each."""
